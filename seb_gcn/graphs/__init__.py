@@ -1,0 +1,1 @@
+"""Word graphs of the training corpus and of one batch of articles."""

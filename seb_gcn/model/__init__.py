@@ -1,0 +1,1 @@
+"""The SEB-GCN network, its inputs and its saved form."""

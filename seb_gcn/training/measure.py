@@ -1,0 +1,49 @@
+"""Score a network on parsed examples, and calibrate its confidence."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from scipy.optimize import minimize_scalar
+
+from seb_gcn.devices import mixed_precision
+from seb_gcn.model.network import Network
+from seb_gcn.parts import EVERYTHING, Parts
+from seb_gcn.training.fit import Example, label_losses
+
+
+@torch.inference_mode()
+def logits_at(
+    network: Network, examples: Sequence[Example], settings: Sequence[Parts] = (EVERYTHING,)
+) -> torch.Tensor:
+    """Return settings × examples × classes, running the GCNs and the encoder only once."""
+    batches = []
+    with mixed_precision(network.gcns.memory.device):
+        for start in range(0, len(examples), 128):
+            documents = [example.document for example in examples[start : start + 128]]
+            inputs = network.describe(documents, frozenset().union(*settings))
+            batches.append(
+                torch.stack([network.decide(documents, inputs, on).logits for on in settings])
+            )
+    return torch.cat(batches, dim=1).cpu()
+
+
+def is_right(logits: torch.Tensor, examples: Sequence[Example]) -> np.ndarray:
+    guesses = zip(logits.argmax(1).tolist(), examples, strict=True)
+    return np.array([guess in example.labels for guess, example in guesses])
+
+
+def fit_temperature(logits: torch.Tensor, examples: Sequence[Example]) -> float:
+    """The divisor of the logits that makes the right labels likeliest."""
+    labels = [example.labels for example in examples]
+    best = minimize_scalar(
+        lambda t: float(label_losses(logits / t, labels).mean()), bounds=(0.3, 5)
+    )
+    return float(best.x)
+
+
+def review_threshold(confidence: np.ndarray, right: np.ndarray, accuracy: float) -> float:
+    """The lowest confidence such that the rows at or above it reach `accuracy`; 1 if none does."""
+    order = np.argsort(-confidence)
+    running = right[order].cumsum() / np.arange(1, len(order) + 1)
+    return float(confidence[order][running >= accuracy].min(initial=1.0))
