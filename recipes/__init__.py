@@ -1,0 +1,1 @@
+"""One command for each bundled weight file; see docs/recipes.md."""
