@@ -1,0 +1,108 @@
+"""The `seb-gcn` command. Each subcommand imports only what it needs, so `--help` is instant."""
+
+import argparse
+import json
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+import seb_gcn
+from seb_gcn.catalogue import DEFAULT_MODEL
+from seb_gcn.errors import SebGcnError, explain_failure
+from seb_gcn.limits import MAX_UNPACKED_MB
+from seb_gcn.parts import PARTS, parts_on
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    options = _parser().parse_args(arguments)
+    try:
+        options.run(options)
+    except (SebGcnError, OSError) as error:
+        print(f"seb-gcn: {explain_failure(error).en}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("seb-gcn: stopped.", file=sys.stderr)
+        return 130
+    return 0
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="seb-gcn", description="Classify Chinese news.")
+    parser.add_argument("--version", action="version", version=seb_gcn.__version__)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    app = commands.add_parser("app", help="open the app in a browser")
+    app.add_argument("--port", type=_count, help="default: 8501, or the next one free")
+    app.add_argument("--host", default="127.0.0.1", help="default: 127.0.0.1, this machine only")
+    app.set_defaults(run=_app)
+
+    classify = commands.add_parser("classify", help="classify one text")
+    classify.add_argument("text", metavar="TEXT", help="a headline or article; - reads UTF-8 input")
+    classify.add_argument("--json", action="store_true", help="with words, parses and attention")
+    classify.set_defaults(run=_classify)
+
+    label = commands.add_parser("label", help="label every row of a file; run again to resume")
+    add = label.add_argument
+    add("input", type=Path, metavar="INPUT", help="csv, tsv, txt, jsonl, xlsx, xls or parquet")
+    add("-o", "--output", type=Path, required=True, help="xlsx, csv, jsonl or parquet")
+    add("--text-column", action="append", default=[], metavar="C", help="repeat for several")
+    add("--sheet", metavar="NAME", help="which sheet of a workbook")
+    add("--header-row", type=_count, metavar="N", help="which row has the names; 0 if none does")
+    add("--max-unpacked", type=_count, default=MAX_UNPACKED_MB, metavar="MB", help="%(default)s")
+    add("--ray", metavar="ADDRESS", help="run on this Ray cluster")
+    label.set_defaults(run=_label)
+
+    for command in (classify, label):
+        add = command.add_argument
+        add("--model", default=DEFAULT_MODEL, metavar="M", help="a name or folder (%(default)s)")
+        add("--without", action="append", default=[], choices=PARTS, metavar="PART", help=_OFF)
+    for command in (app, classify, label):
+        command.add_argument("--device", help="cpu, cuda or cuda:N (default: cuda if present)")
+    return parser
+
+
+_OFF = f"switch off: {', '.join(PARTS)}; repeat for several"
+
+
+def _count(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number")
+    return int(text)
+
+
+def _app(options: argparse.Namespace) -> None:
+    from seb_gcn.ui.launch import serve
+
+    if options.device:
+        from seb_gcn.devices import choose_device
+
+        os.environ["SEB_GCN_DEVICE"] = str(choose_device(options.device))
+    serve(options.host, options.port)
+
+
+def _classify(options: argparse.Namespace) -> None:
+    from seb_gcn.screening import refusal
+
+    try:
+        text = sys.stdin.buffer.read().decode() if options.text == "-" else options.text
+        text.encode()
+    except UnicodeError as error:
+        raise SebGcnError("The text is not UTF-8.", "文本不是 UTF-8 编码。") from error
+    parts_on(options.without)
+    if problem := refusal(text):
+        raise SebGcnError(*problem)
+    answer = seb_gcn.load(options.model, options.device).explain(text, options.without)
+    if options.json:
+        printed = json.dumps(answer.to_dict(), ensure_ascii=False)
+    else:
+        review = f"\tneeds review: {answer.note}" if answer.needs_review else ""
+        printed = f"{answer.label}\t{answer.confidence:.3f}{review}"
+    sys.stdout.buffer.write(f"{printed}\n".encode())  # UTF-8, whatever the code page
+
+
+def _label(options: argparse.Namespace) -> None:
+    from seb_gcn.jobs.command import label_file
+
+    parts_on(options.without)
+    label_file(options)

@@ -1,0 +1,1 @@
+"""Labelling jobs, with their state on disk."""
