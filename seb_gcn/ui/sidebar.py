@@ -1,0 +1,84 @@
+"""The sidebar: language, model, device and the parts' switches."""
+
+import streamlit as st
+
+from seb_gcn.catalogue import bundled_models
+from seb_gcn.errors import Message
+from seb_gcn.parts import INPUTS, PARTS, VARIANTS
+from seb_gcn.ui import session
+from seb_gcn.ui.wording import LANGUAGES, language, say, showing_errors
+
+PART_NAMES = {
+    "cooccurrence": Message("Co-occurrence graph", "共现图"),
+    "syntax": Message("Syntactic graph", "句法依存图"),
+    "semantics": Message("Semantic graph", "语义依存图"),
+    "encoder": Message("Encoder", "编码器"),
+    "bigru": Message("BiGRU", "双层 BiGRU"),
+    "attention": Message("Attention", "注意力"),
+    "residual": Message("Residual", "残差连接"),
+}
+
+
+def show_sidebar() -> None:
+    state = st.session_state
+    session.keep_in_address("lang", language())
+    st.segmented_control(
+        "语言 / Language",
+        LANGUAGES,
+        format_func=LANGUAGES.__getitem__,
+        key="language",
+        required=True,
+        label_visibility="collapsed",
+        width="stretch",
+    )
+    st.selectbox(say("Model", "模型"), bundled_models(), key="model")
+    about = st.container()
+
+    on = {part for part in PARTS if state.setdefault(f"part_{part}", True)}
+    state.variant = next((name for name, parts in VARIANTS.items() if parts == on), None)
+    st.pills(
+        say("The paper's variants", "论文中的变体"), VARIANTS, key="variant", on_change=_set_variant
+    )
+    with st.container(gap="xxsmall"):
+        for part in PARTS:
+            idle = part == "residual" and "bigru" not in on
+            st.toggle(say(*PART_NAMES[part]), key=f"part_{part}", disabled=idle)
+
+    with showing_errors():
+        with about, st.spinner(say("Loading the model…", "正在加载模型……")):
+            model = session.classifier()
+        with about:
+            device = str(model.device).upper()
+            st.caption(
+                say(f"Running on **{device}**", f"运行设备：**{device}**"),
+                help=model.settings.built_from.get(language()),
+            )
+        if on.intersection(INPUTS):
+            _show_accuracy()
+
+
+def _set_variant() -> None:
+    if st.session_state.variant:
+        for part in PARTS:
+            st.session_state[f"part_{part}"] = part in VARIANTS[st.session_state.variant]
+
+
+def _show_accuracy() -> None:
+    model = session.classifier()
+    accuracy, full = model.accuracy(session.without()), model.accuracy()
+    if accuracy is None or full is None:
+        return
+    rows, change = model.metrics["settings"]["rows"], 100 * (accuracy - full)
+    moved = say(f"{change:+.1f} against the full model", f"{change:+.1f}（相对完整模型）")
+    st.metric(
+        say("Measured accuracy at this setting", "此设置下的实测准确率"),
+        f"{accuracy:.1%}",
+        moved if session.without() else None,
+        help=say(
+            f"On {rows:,} test texts, give or take about 2 points. It is this one model with parts "
+            "switched off, not a variant retrained from scratch.",
+            f"在 {rows:,} 条测试文本上测得，误差约 ±2 个百分点。这是同一模型关闭部件后的结果，"
+            "不是从头训练的变体。",
+        ),
+        border=True,
+    )
