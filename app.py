@@ -21,5 +21,6 @@ session.workspace()
 revive_jobs()
 with st.sidebar:
     show_sidebar()
+st.session_state.through_app = True
 with showing_errors():
     page.run()

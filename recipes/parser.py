@@ -113,7 +113,7 @@ def plan(parser: Parser, examples: list[Example], epochs: int) -> list[list[Exam
 
 def main() -> None:
     arguments = recipe_arguments(__doc__)
-    arguments.add_argument("--epochs", type=int, default=12)
+    arguments.add_argument("--epochs", type=int, default=10)
     options = arguments.parse_args()
     device = choose_device(options.device)
     corpora = Corpora(options.data)

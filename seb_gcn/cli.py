@@ -1,6 +1,8 @@
 """The `seb-gcn` command. Each subcommand imports only what it needs, so `--help` is instant."""
 
 import argparse
+import atexit
+import gc
 import json
 import os
 import sys
@@ -16,6 +18,10 @@ from seb_gcn.parts import PARTS, parts_on
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
+    # torch and transformers make a million lasting objects. Searching those for garbage, while
+    # they load and again at exit, would add a second and a half to every command.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         options.run(options)
     except (SebGcnError, OSError) as error:

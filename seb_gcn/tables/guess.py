@@ -52,6 +52,9 @@ def find_header(records: Sequence[Row]) -> int:
     def named(place: int) -> bool:
         return any(map(names_text, records[place])) and _chinese(columns[main][place]) <= 8
 
+    def named_and_wide(place: int) -> bool:
+        return named(place) and 2 * filled[place] > len(columns)
+
     def unlike_the_rest(place: int) -> bool:
         cell = columns[main][place]
         if 2 * filled[place] <= len(columns) or _chinese(cell) > 8 or _is_value(cell):
@@ -63,11 +66,13 @@ def find_header(records: Sequence[Row]) -> int:
         )
         return above_values or bool(_NAME_LIKE.fullmatch(name_key(cell)))
 
-    for is_header in (named, unlike_the_rest):
+    for is_header in (named_and_wide, named, unlike_the_rest):
         for place in range(min(len(records), _HEADER_WITHIN)):
             # What lies above a header is a title or a remark: narrower than the table.
             above = max(filled[:place], default=0)
-            lone_title = is_header is named and above == 1 and sum(filled[:place]) <= 3
+            lone_title = (
+                is_header is not unlike_the_rest and above == 1 and sum(filled[:place]) <= 3
+            )
             if (above < filled[place] or lone_title) and is_header(place):
                 return place + 1
     return 0

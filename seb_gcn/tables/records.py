@@ -96,7 +96,7 @@ def _workbook(path: Path) -> CalamineWorkbook:
 
 def _sheet(path: Path, name: str) -> Iterator[Row]:
     with _workbook(path) as book:
-        sheet = book.get_sheet_by_name(name)
+        sheet = book.get_sheet_by_name(name, load_merged_cells=False)
         for record in sheet.iter_rows() if sheet.height else ():
             yield [int(c) if isinstance(c, float) and c.is_integer() else c for c in record]
 

@@ -1,7 +1,9 @@
 """Cut a normalised sentence into jieba's words."""
 
 import functools
+import io
 import warnings
+from bisect import bisect
 from collections.abc import Iterator
 
 import regex
@@ -17,21 +19,38 @@ _FOREIGN = regex.compile(
 )
 
 
-@functools.cache
-def _jieba() -> jieba.Tokenizer:
-    # Our own instance, so that a program's `jieba.add_word` cannot change a model's answers.
-    # Filling it here also avoids jieba's cache file in the shared temporary folder.
-    cutter = jieba.Tokenizer()
-    cutter.FREQ, cutter.total = cutter.gen_pfdict(cutter.get_dict_file())
-    cutter.initialized = True
-    return cutter
+class _Cutter:
+    """jieba, given its dictionary one first character at a time: all of it takes a second.
+
+    The instance is our own, so a program's `jieba.add_word` cannot change a model's answers.
+    """
+
+    def __init__(self) -> None:
+        self._jieba = jieba.Tokenizer()
+        with self._jieba.get_dict_file() as file:
+            entries = file.read()
+        self._entries = sorted(entries.splitlines(keepends=True))
+        self._jieba.total = sum(map(int, entries.split()[1::3]))
+        self._jieba.initialized = True
+        self._loaded: set[str] = set()
+
+    def cut(self, text: str) -> Iterator[str]:
+        for char in set(text) - self._loaded:
+            first, last = (bisect(self._entries, char.encode() + end) for end in (b"", b"\xff"))
+            words, _ = self._jieba.gen_pfdict(io.BytesIO(b"".join(self._entries[first:last])))
+            self._jieba.FREQ.update(words)
+            self._loaded.add(char)
+        return self._jieba.cut(text)
+
+
+_cutter = functools.cache(_Cutter)
 
 
 def cut_words(sentence: str) -> Iterator[tuple[str, int]]:
     """Yield each word with its start. Spaces separate words and are not words themselves."""
     start = 0
     for index, piece in enumerate(_FOREIGN.split(sentence)):
-        for word in (piece,) if index % 2 else _jieba().cut(piece):
+        for word in (piece,) if index % 2 else _cutter().cut(piece):
             if word != " ":
                 yield word, start
             start += len(word)

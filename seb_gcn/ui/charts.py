@@ -7,8 +7,9 @@ import pandas as pd
 
 from seb_gcn.ui.wording import say, topic_name
 
-INK, PALE, AMBER = "#0f5c73", "#9cc5d1", "#e09a1f"
+INK, AMBER = "#0f5c73", "#e09a1f"
 BINS = 20
+HEIGHT = 360  # fixed, so that a correction never moves the table under the charts
 
 
 def probability_chart(
@@ -37,19 +38,21 @@ def probability_chart(
     return alt.LayerChart(layer=layers)
 
 
-_NAMES = alt.Axis(labelOverlap=False, labelLimit=170, labelColor="#1d2529", minExtent=40)
+_NAMES = alt.Axis(
+    labelOverlap=False, labelFlush=False, labelLimit=170, labelColor="#1d2529", minExtent=40
+)
 
 
 def topic_chart(counts: Sequence[tuple[str, int]], english: Mapping[str, str]) -> alt.LayerChart:
     named = [(topic_name(label, english), count) for label, count in counts]
     frame = pd.DataFrame(named, columns=["topic", "rows"]).sort_values("rows", ascending=False)
     scale = alt.Scale(domain=(0, 1.15 * max((count for _, count in counts), default=1)))
-    base = alt.Chart(frame, height=max(90, 22 * len(frame))).encode(
+    base = alt.Chart(frame, height=HEIGHT).encode(
         y=alt.Y("topic:N", sort=None, title=None, axis=_NAMES),
         x=alt.X("rows:Q", axis=None, scale=scale),
     )
     numbers = base.mark_text(align="left", dx=5).encode(text=alt.Text("rows:Q", format=","))
-    return alt.LayerChart(layer=[base.mark_bar(color=INK, cornerRadiusEnd=2), numbers])
+    return alt.LayerChart(layer=[base.mark_bar(color=INK, cornerRadiusEnd=2, size=15), numbers])
 
 
 def confidence_chart(counts: Sequence[tuple[int, bool, int]]) -> alt.Chart:
@@ -58,7 +61,7 @@ def confidence_chart(counts: Sequence[tuple[int, bool, int]]) -> alt.Chart:
     frame = pd.DataFrame(bins, columns=["start", "end", "kind", "rows"])
     colours = alt.Scale(domain=kinds, range=[INK, AMBER])
     return (
-        alt.Chart(frame, height=280)
+        alt.Chart(frame, height=HEIGHT)
         .mark_bar()
         .encode(
             x=alt.X("start:Q", bin="binned", title=None).scale(domain=(0, 1)).axis(format="%"),

@@ -78,7 +78,7 @@ def _show_table(job: Job, chosen: results.Filter, page: int, names: dict[str, st
         state.table,
         key=key,
         hide_index=True,
-        height=460,
+        height=min(460, 35 * len(state.table) + 38),
         placeholder="",
         disabled=["row", "text", "label", "confidence", "note"],
         column_config={

@@ -22,7 +22,7 @@ _PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-
 
 def enter_through_app() -> None:
     """Streamlit skips `app.py` when a new server's first visit is to a page's own address."""
-    if "workspace" not in st.session_state:
+    if not st.session_state.pop("through_app", False):
         runpy.run_path(str(SITE / "app.py"))
         st.stop()
 

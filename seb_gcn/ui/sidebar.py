@@ -71,12 +71,12 @@ def _show_accuracy() -> None:
     rows, change = model.metrics["settings"]["rows"], 100 * (accuracy - full)
     moved = say(f"{change:+.1f} against the full model", f"{change:+.1f}（相对完整模型）")
     st.metric(
-        say("Measured accuracy at this setting", "此设置下的实测准确率"),
+        say("Accuracy at this setting", "此设置下的实测准确率"),
         f"{accuracy:.1%}",
         moved if session.without() else None,
         help=say(
-            f"On {rows:,} test texts, give or take about 2 points. It is this one model with parts "
-            "switched off, not a variant retrained from scratch.",
+            f"Measured on {rows:,} test texts, give or take 2 points. It is this one model with "
+            "parts switched off, not a variant retrained from scratch.",
             f"在 {rows:,} 条测试文本上测得，误差约 ±2 个百分点。这是同一模型关闭部件后的结果，"
             "不是从头训练的变体。",
         ),

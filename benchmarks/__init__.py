@@ -1,0 +1,1 @@
+"""Speed, memory and their cost in accuracy; see docs/performance.md."""

@@ -1,0 +1,94 @@
+"""The pages' logic, without a browser."""
+
+from types import SimpleNamespace
+from xml.etree import ElementTree
+
+import pytest
+import streamlit as st
+from hypothesis import given
+from hypothesis import strategies as some
+from streamlit.testing.v1 import AppTest
+
+from seb_gcn.catalogue import BUNDLED
+from seb_gcn.parts import INPUTS, PARTS, VARIANTS
+from seb_gcn.text.parser import Parser
+from seb_gcn.ui import session
+from seb_gcn.ui.arcs import arc_levels, draw_arcs
+from seb_gcn.ui.launch import SITE
+from seb_gcn.ui.relations import meaning
+from seb_gcn.weights import read_config
+from tests import toy
+
+
+def shown(app):
+    assert not app.exception
+    return "".join(element.proto.body for element in app.get("html"))
+
+
+@pytest.fixture
+def app():
+    app = AppTest.from_file(SITE / "app.py", default_timeout=120).run()
+    app.text_area(key="draft").set_value(toy.SPORT)
+    return app.button(key="classify").click().run()
+
+
+def test_a_toggle_does_not_parse_again(app, monkeypatch):
+    monkeypatch.setattr(Parser, "forward", None)
+    assert "The full model says Sports" in shown(
+        app.toggle(key="part_bigru").set_value(False).run()
+    )
+
+
+def test_a_variant_sets_the_toggles(app):
+    app.pills(key="variant").set_value("YGCN").run()
+    assert {part for part in PARTS if app.toggle(key=f"part_{part}").value} == VARIANTS["YGCN"]
+
+
+def test_with_every_input_off_it_says_so(app):
+    for part in INPUTS:
+        app.toggle(key=f"part_{part}").set_value(False)
+    page = shown(app.run())
+    assert "Every input is off" in page
+    assert "Sports" not in page
+
+
+def test_a_text_past_the_limit_is_refused(app):
+    app.text_area(key="draft").set_value("字" * 200_001)
+    assert "200,000" in shown(app.button(key="classify").click().run())
+
+
+def test_a_bad_upload_gets_a_message_in_which_its_name_is_text(app):
+    app.switch_page("pages/bulk.py").run()
+    page = shown(app.file_uploader[0].set_value(("a&b.xlsx", b"nonsense", "text/plain")).run())
+    assert "a&amp;b.xlsx cannot be read" in page
+
+
+@pytest.mark.parametrize(
+    ("address", "headers", "owner"),
+    [
+        ("127.0.0.1", {"Host": "localhost:8501", "Origin": "http://localhost:8501"}, True),
+        ("0.0.0.0", {"Host": "localhost:8501"}, False),
+        ("127.0.0.1", {"Host": "news.example"}, False),
+        ("127.0.0.1", {"Host": "127.0.0.1:8501", "Origin": "https://news.example"}, False),
+        ("127.0.0.1", {"Host": "127.0.0.1:8501", "X-Forwarded-For": "192.0.2.1"}, False),
+    ],
+)
+def test_only_a_direct_local_visit_needs_no_key(monkeypatch, address, headers, owner):
+    monkeypatch.setattr(st, "context", SimpleNamespace(headers=headers))
+    monkeypatch.setattr(st, "get_option", {"server.address": address}.get)
+    assert session.is_owner() == owner
+
+
+def test_every_relation_is_explained():
+    for relations in read_config(BUNDLED / "parser")["vocabs"].values():
+        assert all(relation not in meaning(relation) for relation in relations)
+
+
+@given(some.lists(some.integers(0, 12), min_size=12, max_size=12))
+def test_arcs_never_lie_on_each_other_and_words_stay_text(heads):
+    arcs = [(word, head, "ATT") for word, head in enumerate(heads, 1) if word != head]
+    levels = arc_levels(arcs).items()
+    gaps = [(level, gap) for arc, level in levels for gap in range(min(arc[:2]), max(arc[:2]))]
+    assert len(gaps) == len(set(gaps))
+    drawing = ElementTree.fromstring(draw_arcs(["<b>&"] * 12, arcs, "en"))
+    assert [text.text for text in drawing.findall("text[@class='seb-token']")] == ["<b>&"] * 12
