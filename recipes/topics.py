@@ -18,6 +18,7 @@ from seb_gcn.training.fit import Example
 
 SCORED = ("toutiao", "thucnews-articles", "sohu-articles", "chinanews", "taiwan-2026")
 ROWS_A_LABEL = {"thucnews-titles": 4000, "thucnews-articles": 700}  # training caps, for time
+WEIGHTS = {"thucnews-titles": 0.8, "nlpcc2017": 0.8, "toutiao": 1.0}  # articles are fewer: 1.5
 # "中新网北京1月2日电", "〔記者…報導〕", "新浪体育讯": these name the publisher and its desk.
 _DATELINE = regex.compile(
     r"(?m)^[（(〔【][^\n）)〕】]{2,30}[）)〕】]|^[^\n，。]{2,18}(?:日电|日讯|[讯訊](?=[\s（(]))|^新浪\w\w讯"
@@ -66,7 +67,7 @@ class Topics:
             Example(
                 document,
                 tuple(map(self.names.index, self.allowed[corpus][row.label])),
-                min(3.0, (usual / counts[row.label]) ** 0.6),
+                WEIGHTS.get(corpus, 1.5) * min(3.0, (usual / counts[row.label]) ** 0.6),
             )
             for document, row in zip(pickle.loads(path.read_bytes()), rows, strict=True)
         ]

@@ -74,6 +74,13 @@ def test_label_keeps_every_row_and_says_why_some_have_no_label(tmp_path, tiny_fo
     assert {path.name for path in tmp_path.iterdir()} == {"in.csv", "out.csv"}
 
 
+def test_a_row_split_by_an_unquoted_comma_is_flagged(tmp_path, tiny_folder):
+    source, output = tmp_path / "in.csv", tmp_path / "out.csv"
+    source.write_bytes(f"text,id\n{toy.SPORT},1\n{toy.SPORT},{toy.FINANCE},2\n".encode())
+    assert main(["label", str(source), "-o", str(output), f"--model={tiny_folder}"]) == 0
+    assert ["more cells" in row["note"] for row in read_csv(output)] == [False, True]
+
+
 def test_a_killed_run_resumes_with_no_row_lost_or_doubled(tmp_path, tiny_folder, spawn, capsys):
     rows = toy.headlines(16_000)
     numbered = [(str(number), text) for number, (text, _) in enumerate(rows)]

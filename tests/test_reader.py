@@ -115,7 +115,7 @@ def test_binary_xls_with_quoted_cells():
 
 
 def test_no_header_loses_no_row(read):
-    rows = [["球队夺得联赛冠军啦", "昨晚的决赛十分激烈，主队获胜。"], ROWS[1][1:]]
+    rows = [["球队夺得联赛冠军啦", "昨晚的决赛十分激烈，主队获胜。" * 9], ROWS[1][1:]]
     table = read(as_csv(rows))
     assert list(table.rows()) == rows
     assert table.find_columns([]) == ["column_1", "column_2"]
@@ -145,6 +145,11 @@ def test_a_long_row_keeps_its_extra_cell(read):
 def test_one_item_a_line(read, name):
     lines = ["国足输了", '"开门红"之后, 股市回落', "", "银行下调存款利率", '"新款手机今日发布']
     assert list(read("\r\n".join(lines) + "\r\n\r\n", name).rows()) == [[line] for line in lines]
+
+
+def test_commas_under_a_lone_header_belong_to_the_text(read):
+    table = read("标题\n球队夺冠,球迷欢呼\n银行降息,股市上涨\n")
+    assert list(table.rows()) == [["球队夺冠,球迷欢呼"], ["银行降息,股市上涨"]]
 
 
 def test_a_stray_quote_swallows_no_rows(read):

@@ -8,12 +8,16 @@ from itertools import islice
 from filelock import Timeout
 
 from seb_gcn.catalogue import describe_model
-from seb_gcn.errors import SebGcnError
+from seb_gcn.errors import Message, SebGcnError
 from seb_gcn.jobs.job import Job
-from seb_gcn.jobs.labeller import Labeller
+from seb_gcn.jobs.labeller import Labeller, Verdict
 from seb_gcn.tables.cells import as_day, row_text
 
 EXCERPT = 120  # characters kept for the review table
+SPILLED = Message(
+    "This row has more cells than the header, so its text may have been split at a delimiter.",
+    "此行的单元格多于表头，文本可能在分隔符处被拆开了。",
+)
 
 
 def text_indices(job: Job) -> list[int]:
@@ -42,21 +46,28 @@ def _label_rest(job: Job, labeller: Labeller, report: Callable[[int], object]) -
     done = first = job.done
     columns, date = text_indices(job), job.request.date_column
     day_column = job.request.layout.columns.index(date) if date else None
-    waiting: deque[tuple[str, str | None]] = deque()
+    waiting: deque[tuple[str, str | None, bool]] = deque()
 
     def texts() -> Iterator[str]:
         for row in islice(job.table.rows(), first, None):
             text = row_text(row, columns)
             day = None if day_column is None else as_day(row[day_column])
-            waiting.append((" ".join(text[:EXCERPT].split()), day))
+            spilled = any(row[job.request.layout.named :])
+            waiting.append((" ".join(text[:EXCERPT].split()), day, spilled))
             yield text
+
+    def result(row: int, verdict: Verdict) -> tuple[object, ...]:
+        excerpt, day, spilled = waiting.popleft()
+        if spilled and verdict.label:
+            verdict = verdict._replace(note=SPILLED.say(job.request.language))
+        return row, *verdict, excerpt, day
 
     report(done)
     started = time.monotonic()
     for verdicts in labeller(texts()):
         if job.cancelled:
             return
-        rows = [(row, *verdict, *waiting.popleft()) for row, verdict in enumerate(verdicts, done)]
+        rows = [result(row, verdict) for row, verdict in enumerate(verdicts, done)]
         with job.database() as database:
             database.executemany("INSERT INTO results VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
         done += len(rows)

@@ -18,7 +18,8 @@ TEXT_KINDS = {".csv": "csv", ".tsv": "csv", ".txt": "lines", ".jsonl": "jsonl", 
 KINDS = TEXT_KINDS | {".xlsx": "workbook", ".xls": "workbook", ".parquet": "parquet"}
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 SUFFIXES = (*KINDS, *_OPENERS, ".zip")
-_ENCODINGS = ["utf_8", "gb18030", "cp950", "big5hkscs", "utf_16", "utf_16_le", "utf_16_be"]
+_ENCODINGS = ["utf_8", "gb18030", "cp950", "big5hkscs"]
+_WIDE = ["utf_16", "utf_16_le", "utf_16_be"]  # likely only with a zero byte or a byte-order mark
 _SAMPLE = 1 << 20
 
 
@@ -73,8 +74,9 @@ def find_encoding(path: Path) -> str:
         sample = stream.read(_SAMPLE)
     if len(sample) == _SAMPLE and (end := sample.rfind(b"\n")) > 0:
         sample = sample[: end + end % 2]  # a whole number of characters, in UTF-16 too
+    likely = _ENCODINGS + (_WIDE if b"\0" in sample else _WIDE[:1])
     match = charset_normalizer.from_bytes(
-        sample, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
+        sample, cp_isolation=likely, threshold=1.0, preemptive_behaviour=False
     ).best()
     if match is None:
         raise not_text(path)

@@ -93,12 +93,12 @@ def suggest_text(names: Sequence[str], rows: Sequence[Row]) -> list[str]:
 
     title, body = called(_TITLE), called(_BODY)
     if not any(size[name] for name in body):
-        long = [name for name in ranked if size[name] >= 50 and name not in title]
+        long = [name for name in ranked if title and size[name] >= 50 and name not in title]
         body = (called(_SUMMARY) + long + body)[:1]
     if any(size[name] for name in title + body) or not any(size.values()):
         return title + body
-    worded = [name for name in ranked if size[name] >= 8 and varied(name)][:2] or ranked[:1]
-    return worded[::-1]
+    worded = [name for name in ranked if size[name] >= (6 if varied(name) else 12)]
+    return (worded or ranked[:1])[1::-1]  # the shorter of two is the title
 
 
 def suggest_date(names: Sequence[str], rows: Sequence[Row]) -> str | None:

@@ -36,6 +36,7 @@ class Layout:
     header_row: int  # 1-based; 0 where there is none
     header: list[str]  # as typed
     columns: list[str]  # the same, with every column given a name of its own
+    named: int  # columns that the header covers; longer rows add the rest
     rows: int
     longest_cell: int  # in UTF-16 units, as Excel counts
 
@@ -147,7 +148,7 @@ def _reading(path: Path) -> Iterator[None]:
 
 
 _DAMAGE = (
-    *(OSError, EOFError, ValueError, RuntimeError, csv.Error),
+    *(OSError, EOFError, ValueError, LookupError, RuntimeError, csv.Error),
     *(zipfile.BadZipFile, zlib.error, lzma.LZMAError, CalamineError),
 )
 
@@ -213,8 +214,11 @@ def _measure(path: Path, dialect: Dialect, header_row: int | None) -> Layout:
             width = max(width, len(record))
             texts = (as_text(cell) for cell in record if isinstance(cell, str | list | dict))
             longest = max([longest, *(len(text.encode("utf-16-le")) // 2 for text in texts)])
+    named = len(header) or width
+    if named == 1 < width and dialect.delimiter == ",":  # the commas are the text's own
+        return _measure(path, replace(dialect, delimiter=ONE_COLUMN), header_row)
     spare = ["text"] if dialect.kind == "lines" else [f"column_{n + 1}" for n in range(width)]
     header += spare[len(header) :]
     columns = unique_names(name.strip() or spare[index] for index, name in enumerate(header))
     rows = last if width == 1 else last - empty_before_last
-    return Layout(dialect, header_row, header, columns, rows, longest)
+    return Layout(dialect, header_row, header, columns, named, rows, longest)
