@@ -15,6 +15,16 @@ from pathlib import Path
 from recipes.corpora import Corpora
 
 COMMAND = [sys.executable, "-m", "seb_gcn"]
+TIME_A_TOGGLE = """async part => {
+  const find = selector => document.querySelector(selector);
+  const chart = () => find(".st-key-probabilities svg.marks")?.textContent;
+  const busy = () => find("[data-testid=stApp]").dataset.testScriptState != "notRunning";
+  const before = chart(), started = performance.now();
+  find(`.st-key-part_${part} input`).click();
+  while ((!chart() || chart() == before || busy()) && performance.now() - started < 9000)
+    await new Promise(requestAnimationFrame);
+  return performance.now() - started;
+}"""
 
 
 def median_seconds(work: Callable[[], object], times: int) -> float:
@@ -44,6 +54,25 @@ def one_text(corpora: Corpora) -> None:
     print(f"explain, 1,000 characters: {1000 * seconds:.0f} ms")
 
 
+def toggles(corpora: Corpora) -> None:
+    """From the click to the page that shows the new setting, with Chromium on the same cores."""
+    from tests import browser
+
+    article = next(row.text for row in corpora.rows("chinanews", "test") if len(row.text) >= 1000)
+    port = browser.free_port()
+    with browser.serving([*COMMAND, "app", "--port", port], port) as url, browser.chromium() as web:
+        page = browser.visit(web, url)
+        browser.classify(page, article[:1000])
+        page.locator(".seb-parse").first.wait_for()
+        taken = []
+        for part in ("residual", "attention", "bigru", "cooccurrence", "syntax", "semantics"):
+            time.sleep(2)
+            taken.append(page.evaluate(TIME_A_TOGGLE, part))
+    print(
+        f"a toggle, to the redrawn page: {statistics.median(taken):.0f} ms (most {max(taken):.0f})"
+    )
+
+
 def large_files(corpora: Corpora, sizes: list[int], without: list[str]) -> None:
     """Sizes run smallest first, since the system reports the peak of all children so far."""
     headlines = [row.text for row in corpora.rows("thucnews-titles", "train")]
@@ -71,6 +100,7 @@ def main() -> None:
         large_files(Corpora(options.data), options.rows, options.without)
     else:
         one_text(Corpora(options.data))
+        toggles(Corpora(options.data))
 
 
 if __name__ == "__main__":

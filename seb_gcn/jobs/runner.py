@@ -26,6 +26,8 @@ def text_indices(job: Job) -> list[int]:
 
 def run_job(job: Job, labeller: Labeller, report: Callable[[int], object] = int) -> None:
     """Label the rows that are left, unless the job is cancelled. `report` gets the rows done."""
+    if job.cancelled:  # or deleted, in which case locking would make its folder again
+        return
     try:
         with job.lock(wait=2):
             _adopt_model(job)

@@ -10,7 +10,7 @@ Row = list[object]
 
 _TAG = re.compile(
     r"<!--.{0,2000}?-->|<(script|style)\b[^<>]*>[^<]*+(?:<(?!/?\1)[^<]*+)*+</\1>|</?([a-z]\w*)(?:\s[^<>]*)?/?>",
-    re.IGNORECASE | re.DOTALL,
+    re.ASCII | re.IGNORECASE | re.DOTALL,
 )
 _BLOCKS = {"p", "br", "div", "li", "tr", "td", "h1", "h2", "h3", "h4", "section", "article"}
 _MISSING = {"na", "n/a", "#n/a", "nan", "none", "null", "\\n"}

@@ -192,6 +192,11 @@ def _find_sheet(path: Path, wanted: str | None) -> str:
     return likely[0]
 
 
+def _excel_length(cell: object) -> int:
+    text = cell if isinstance(cell, str) else as_text(cell)
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
 def _measure(path: Path, dialect: Dialect, header_row: int | None) -> Layout:
     if dialect.kind in ("jsonl", "parquet"):
         header_row = 1
@@ -212,8 +217,7 @@ def _measure(path: Path, dialect: Dialect, header_row: int | None) -> Layout:
         if len(record) == 1 or any(cell != "" for cell in record):
             last, empty_before_last = lines, empty_lines
             width = max(width, len(record))
-            texts = (as_text(cell) for cell in record if isinstance(cell, str | list | dict))
-            longest = max([longest, *(len(text.encode("utf-16-le")) // 2 for text in texts)])
+            longest = max([longest, *map(_excel_length, record)])
     named = len(header) or width
     if named == 1 < width and dialect.delimiter == ",":  # the commas are the text's own
         return _measure(path, replace(dialect, delimiter=ONE_COLUMN), header_row)

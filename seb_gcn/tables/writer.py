@@ -10,7 +10,7 @@ import secrets
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from itertools import chain, islice
+from itertools import islice
 from pathlib import Path
 
 from seb_gcn.errors import SebGcnError
@@ -81,10 +81,15 @@ def replacing(path: Path) -> Iterator[Path]:
         partial.unlink(missing_ok=True)
 
 
+def _with_header(table: Table, added: Added, rows: Iterator[Row]) -> Iterator[Row]:
+    yield [*table.layout.header, *added]
+    yield from rows
+
+
 def _csv(path: Path, table: Table, added: Added, rows: Iterator[Row]) -> None:
     with path.open("w", encoding="utf-8-sig", newline="") as file:
         writer = csv.writer(file)
-        for row in chain([[*table.layout.header, *added]], rows):
+        for row in _with_header(table, added, rows):
             writer.writerow(
                 f"'{text}" if _FORMULA.match(text) else text for text in map(as_text, row)
             )
@@ -134,7 +139,7 @@ def _xlsx(path: Path, table: Table, added: Added, rows: Iterator[Row]) -> None:
             datetime.date: book.add_format({"num_format": "yyyy-mm-dd"}),
             datetime.datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
         }
-        for down, row in enumerate(chain([[*table.layout.header, *added]], rows)):
+        for down, row in enumerate(_with_header(table, added, rows)):
             for across, cell in enumerate(row):
                 if isinstance(cell, bool):
                     sheet.write_boolean(down, across, cell)
