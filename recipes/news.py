@@ -1,5 +1,6 @@
 """Train, calibrate and measure the 17-topic `news` model, from the compact encoder and parser."""
 
+import gc
 import logging
 import random
 from typing import Any
@@ -80,6 +81,7 @@ def main() -> None:
     parser = Parser.load(options.output / "parser").to(device)
     topics = Topics(Corpora(options.data), parser, cache)
 
+    gc.set_threshold(1_000_000)  # the examples are millions of lasting objects
     examples: list[Example] = []
     for corpus in TRAINING:
         examples += topics.examples(corpus, topics.rows(corpus, "train"), TRAINING_BUDGET)
