@@ -135,7 +135,7 @@ def _xlsx(path: Path, table: Table, added: Added, rows: Iterator[Row]) -> None:
         sheet = book.add_worksheet()
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, len(table.layout.columns) + len(added) - 1, 18)
-        shown = {
+        shown: dict[type, object] = {
             datetime.date: book.add_format({"num_format": "yyyy-mm-dd"}),
             datetime.datetime: book.add_format({"num_format": "yyyy-mm-dd hh:mm:ss"}),
         }
