@@ -31,7 +31,6 @@ class Row(NamedTuple):
 @dataclass
 class Tree:
     words: list[str]
-    tags: list[str]
     arcs: list[tuple[int, int, str]]  # dependent, head, relation
 
     @property
@@ -90,5 +89,5 @@ class Corpora:
             rows = [line.split("\t") for line in block.split("\n") if line[:1].isdigit()]
             words = {row[0]: row for row in rows}.values()  # a word has a row for each head
             arcs = [(int(row[0]), int(row[6]), row[7]) for row in rows]
-            trees.append(Tree([row[1] for row in words], [row[4] for row in words], arcs))
+            trees.append(Tree([row[1] for row in words], arcs))
         return trees

@@ -1,7 +1,6 @@
 """Distil the compact encoder from bert-base-chinese. It sees text, and no labels."""
 
 import logging
-import random
 import string
 from collections import Counter
 from collections.abc import Sequence
@@ -9,21 +8,17 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from transformers import AutoModel, AutoTokenizer
 
 from recipes.command import recipe_arguments
-from recipes.corpora import Corpora
+from recipes.corpora import TRAINING, Corpora
+from recipes.teacher import load_teacher, sample_sentences
 from seb_gcn.devices import choose_device, fast_dtype, mixed_precision
 from seb_gcn.model.encoder import Encoder
-from seb_gcn.text.document import read_sentence
 from seb_gcn.text.normalise import normalise
-from seb_gcn.text.sentences import split_sentences
 from seb_gcn.text.tokens import Tokenizer, by_length
 from seb_gcn.training.loop import run_steps
 from seb_gcn.training.optimiser import Optimiser
 
-TEACHER = "google-bert/bert-base-chinese"
-TEACHER_LAYERS = 8
 VOCABULARY = 7000
 STUDENT = {
     "model_type": "ernie",
@@ -36,38 +31,14 @@ STUDENT = {
     "hidden_dropout_prob": 0.0,
     "attention_probs_dropout_prob": 0.0,
 }
-# Each corpus's share of the characters that the teacher reads.
-SHARES = {
-    "thucnews-titles": 0.22,
-    "toutiao": 0.16,
-    "nlpcc2017": 0.12,
-    "thucnews-articles": 0.12,
-    "sohu-articles": 0.10,
-    "chinanews": 0.12,
-    "taiwan-2026": 0.16,
-}
 log = logging.getLogger(__name__)
 
 
-def sample_sentences(corpora: Corpora, characters: int) -> tuple[list[list[str]], Counter[str]]:
-    """Return a sample of training sentences as words, and a count of all training characters."""
-    sample: list[list[str]] = []
-    seen: Counter[str] = Counter()
-    for corpus, share in SHARES.items():
-        texts = [row.text for row in corpora.rows(corpus, "train")]
-        seen.update(normalise("".join(text[:300] for text in texts))[0])
-        spans = [(text, span) for text in texts for span in split_sentences(text)]
-        random.Random(0).shuffle(spans)
-        left = characters * share
-        for text, (start, end) in spans:
-            if left > 0 and end - start >= 6 and text[start:end] not in corpora.held_out:
-                sample.append(read_sentence(text, (start, end)).words)
-                left -= end - start
-    return sample, seen
-
-
-def cut_vocabulary(full: Tokenizer, sentences: list[list[str]], seen: Counter[str]) -> list[str]:
+def cut_vocabulary(full: Tokenizer, sentences: list[list[str]], corpora: Corpora) -> list[str]:
     """Keep the tokens that news uses, and enough pieces to spell any Latin word or number."""
+    seen: Counter[str] = Counter()
+    for corpus in TRAINING:
+        seen.update(normalise("".join(row.text[:300] for row in corpora.rows(corpus, "train")))[0])
     ids, _ = full.flat([word for words in sentences for word in words])
     counts = seen + Counter(full.vocabulary[number] for number in ids for _ in range(4))
     spelling = string.ascii_lowercase + string.digits
@@ -119,7 +90,7 @@ def copy_embeddings(student: torch.nn.Module, teacher: torch.nn.Module, kept: to
 
 def main() -> None:
     parser = recipe_arguments(__doc__)
-    parser.add_argument("--characters", type=int, default=1_700_000)
+    parser.add_argument("--characters", type=int, default=3_000_000)
     parser.add_argument("--epochs", type=int, default=5)
     options = parser.parse_args()
     device = choose_device(options.device)
@@ -127,17 +98,15 @@ def main() -> None:
     cache.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(0)
 
-    numbers = AutoTokenizer.from_pretrained(TEACHER).get_vocab()
-    sentences, seen = sample_sentences(Corpora(options.data), options.characters)
-    tokenizer = Tokenizer(
-        cut_vocabulary(Tokenizer(sorted(numbers, key=numbers.get)), sentences, seen)
-    )
+    corpora, large = Corpora(options.data), load_teacher().to(device)
+    teacher, numbers = large.transformer, {t: n for n, t in enumerate(large.tokenizer.vocabulary)}
+    sentences = sample_sentences(corpora, options.characters)
+    tokenizer = Tokenizer(cut_vocabulary(large.tokenizer, sentences, corpora))
     kept = torch.tensor([numbers[token] for token in tokenizer.vocabulary], device=device)
     groups = by_length([tokenizer.length(words) for words in sentences], 1024)
     batches = [tokenizer.pack([sentences[index] for index in group], device) for group in groups]
     log.info("%d sentences, %d tokens in the vocabulary", len(sentences), len(kept))
 
-    teacher = AutoModel.from_pretrained(TEACHER, num_hidden_layers=TEACHER_LAYERS).to(device)
     states = teacher_states(teacher, [(kept[batch.ids], batch.mask) for batch in batches], cache)
     spread, centre = torch.std_mean(torch.cat(states[::20]).float().to(device), dim=0)
 

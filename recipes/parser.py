@@ -1,32 +1,40 @@
-"""Train the compact parser, in LTP's format, on treebanks. It starts from the compact encoder."""
+"""Train the compact parser, in LTP's format.
+
+The treebanks are small and mostly not news. So a large parser learns from them first, and parses
+news sentences as jieba cuts them; the compact parser then learns from both.
+"""
 
 import json
 import logging
+import pickle
 import random
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from recipes.command import recipe_arguments
-from recipes.corpora import Corpora, Tree
+from recipes.corpora import Corpora
+from recipes.teacher import load_teacher, sample_sentences
+from recipes.treebanks import gold_sentences, scores
 from seb_gcn.devices import choose_device
 from seb_gcn.model.encoder import Encoder
 from seb_gcn.text.document import Sentence
-from seb_gcn.text.normalise import normalise
 from seb_gcn.text.parser import TASKS, Parser
 from seb_gcn.text.tokens import by_length
 from seb_gcn.training.loop import run_steps
 from seb_gcn.training.optimiser import Optimiser
 from seb_gcn.weights import write_json
 
-Example = tuple[str, Tree]  # the part, and a tree for it
+FROZEN_LAYERS = 3  # of the teacher
 log = logging.getLogger(__name__)
 
 
-def new_parser(encoder: Encoder, relations: dict[str, list[str]]) -> Parser:
-    """Put LTP's two biaffine heads, made narrow, on a copy of the encoder."""
+def new_parser(encoder: Encoder, relations: dict[str, list[str]], width: int = 128) -> Parser:
+    """Put LTP's two biaffine heads on a copy of the encoder. LTP's own `width` is 500."""
 
     def ltp(target: str, **settings: object) -> dict[str, Any]:
         return {"_ltp_target_": f"ltp_core.models.{target}", **settings}
@@ -36,8 +44,8 @@ def new_parser(encoder: Encoder, relations: dict[str, list[str]]) -> Parser:
             "components.graph.BiaffineClassifier",
             input_size=encoder.width,
             num_labels=len(relations[task]),
-            arc_hidden_size=128,
-            rel_hidden_size=40,
+            arc_hidden_size=width,
+            rel_hidden_size=width * 5 // 16,
             dropout=0.15,
         )
         for task in TASKS.values()
@@ -54,110 +62,120 @@ def new_parser(encoder: Encoder, relations: dict[str, list[str]]) -> Parser:
     return parser
 
 
-def read_trees(corpora: Corpora, part: str, split: str) -> list[Tree]:
-    trees = corpora.trees(TASKS[part], split)
-    return [Tree([normalise(word)[0] for word in t.words], t.tags, t.arcs) for t in trees]
-
-
-def score(parser: Parser, part: str, trees: list[Tree]) -> dict[str, float]:
-    """F1 of arcs, punctuation included. On trees that is the usual attachment score."""
-    sentences = [Sentence(tree.words, []) for tree in trees]
-    parser.parse(sentences, [part])
-    names = parser.relations[part]
-    gold = {(index, *arc) for index, tree in enumerate(trees) for arc in tree.arcs}
-    found = {
-        (index, dependent, head, names[relation])
-        for index, sentence in enumerate(sentences)
-        for dependent, head, relation in sentence.arcs[part].tolist()
-    }
-    heads = {arc[:3] for arc in gold} & {arc[:3] for arc in found}
-    mean = (len(gold) + len(found)) / 2
-    return {
-        "unlabelled": round(len(heads) / mean, 4),
-        "labelled": round(len(gold & found) / mean, 4),
-    }
-
-
 def parse_loss(
-    parser: Parser, part: str, states: torch.Tensor, real: torch.Tensor, trees: list[Tree]
+    parser: Parser, part: str, states: torch.Tensor, real: torch.Tensor, batch: Sequence[Sentence]
 ) -> torch.Tensor:
-    number = {name: index for index, name in enumerate(parser.relations[part])}
-    rows = [(i, d, h, number[r]) for i, tree in enumerate(trees) for d, h, r in tree.arcs]
-    gold = torch.tensor(rows, device=states.device)
-    scores = parser.score_arcs(part, states, real)
-    loss = cross_entropy(scores[gold[:, 0], gold[:, 1]], gold[:, 2])
+    rows = [np.insert(each.arcs[part], 0, index, axis=1) for index, each in enumerate(batch)]
+    gold = torch.from_numpy(np.concatenate(rows)).long().to(states.device)
+    arcs = parser.score_arcs(part, states, real)
+    loss = cross_entropy(arcs[gold[:, 0], gold[:, 1]], gold[:, 2])
     loss += cross_entropy(parser.score_relations(part, states, gold[:, :3]), gold[:, 3])
     if part == "semantics":  # a graph takes every arc scored above 0, so 0 must mean even odds
-        wanted = torch.zeros_like(scores)
+        wanted = torch.zeros_like(arcs)
         wanted[gold[:, 0], gold[:, 1], gold[:, 2]] = 1
-        possible = scores.isfinite()
-        each = binary_cross_entropy_with_logits(scores[possible], wanted[possible], reduction="sum")
+        possible = arcs.isfinite()
+        each = binary_cross_entropy_with_logits(arcs[possible], wanted[possible], reduction="sum")
         loss += 0.3 * each / len(gold)
     return loss
 
 
-def plan(parser: Parser, examples: list[Example], epochs: int) -> list[list[Example]]:
-    """Batches of one part and of like length, drawn afresh for each epoch."""
+def train(
+    parser: Parser,
+    pools: list[list[Sentence]],
+    *,
+    epochs: int,
+    batch_tokens: int,
+    backbone_rate: float,
+    hidden: float,
+    checkpoint: Path,
+) -> None:
+    """The sentences of one pool have the same parses, and a batch comes from one pool."""
+    device = next(parser.parameters()).device
     shuffler = random.Random(0)
-    steps: list[list[Example]] = []
+    steps: list[list[Sentence]] = []
     for _ in range(epochs):
         batches = []
-        for part in TASKS:
-            pool = [example for example in examples if example[0] == part]
-            shuffler.shuffle(pool)
-            lengths = [parser.tokenizer.length(tree.words) for _, tree in pool]
-            batches += [[pool[index] for index in group] for group in by_length(lengths, 768)]
+        for pool in pools:
+            shuffled = shuffler.sample(pool, len(pool))
+            lengths = [parser.tokenizer.length(sentence.words) for sentence in shuffled]
+            batches += [[shuffled[i] for i in group] for group in by_length(lengths, batch_tokens)]
         steps += shuffler.sample(batches, len(batches))
-    return steps
+
+    def loss_of(batch: Sequence[Sentence]) -> torch.Tensor:
+        tokens = parser.tokenizer.pack([sentence.words for sentence in batch], device)
+        states, real = parser(tokens.hiding(hidden, parser.tokenizer.masked))
+        return torch.stack(
+            [parse_loss(parser, p, states, real, batch) for p in batch[0].arcs]
+        ).sum()
+
+    groups = [
+        (parser.module.backbone.parameters(), backbone_rate),
+        (parser.module.task_heads.parameters(), 2e-3),
+    ]
+    run_steps(parser, Optimiser(groups, device), steps, loss_of, checkpoint)
+
+
+def teach(
+    corpora: Corpora, teacher: Parser, gold: list[list[Sentence]], characters: int, cache: Path
+) -> list[Sentence]:
+    """Train the large parser, and return news sentences with its parses."""
+    path = cache / "parsed.pickle"
+    if not path.exists():
+        backbone = teacher.module.backbone
+        for frozen in (backbone.embeddings, backbone.encoder.layer[:FROZEN_LAYERS]):
+            frozen.requires_grad_(False)
+        train(
+            teacher,
+            gold,
+            epochs=3,
+            batch_tokens=512,
+            backbone_rate=2e-4,
+            hidden=0.03,
+            checkpoint=cache / "teacher.pt",
+        )
+        measured = scores(corpora, teacher)
+        write_json(measured, cache / "teacher.json")
+        log.info("teacher: %s", measured)
+        sentences = [Sentence(words, []) for words in sample_sentences(corpora, characters)]
+        teacher.parse(sentences)
+        path.with_suffix(".partial").write_bytes(pickle.dumps(sentences))
+        path.with_suffix(".partial").replace(path)
+    return pickle.loads(path.read_bytes())
 
 
 def main() -> None:
     arguments = recipe_arguments(__doc__)
-    arguments.add_argument("--epochs", type=int, default=10)
+    arguments.add_argument("--characters", type=int, default=1_500_000, help="of news to parse")
+    arguments.add_argument("--epochs", type=int, default=6)
+    arguments.add_argument("--layers", type=int, default=3, help="of the encoder's, lowest first")
     options = arguments.parse_args()
-    device = choose_device(options.device)
-    corpora = Corpora(options.data)
-    options.cache.mkdir(parents=True, exist_ok=True)
-    torch.manual_seed(0)
-
-    encoder = Encoder.load(options.output / "encoder")
+    device, corpora = choose_device(options.device), Corpora(options.data)
+    cache, folder = options.cache / "parser", options.output / "parser"
+    cache.mkdir(parents=True, exist_ok=True)
     relations = json.loads((options.data / "treebanks" / "ltp-labels.json").read_bytes())
+
+    torch.manual_seed(0)
+    teacher = new_parser(load_teacher(), relations, width=320).to(device)
+    gold = [gold_sentences(corpora, teacher, part, "train") for part in TASKS]
+    news = teach(corpora, teacher, gold, options.characters, cache)
+
+    torch.manual_seed(0)
+    encoder = Encoder.load(options.output / "encoder")
+    encoder.config["num_hidden_layers"] = options.layers
     parser = new_parser(encoder, relations).to(device)
-    longest = encoder.config["max_position_embeddings"]
-
-    def fitting(part: str, split: str) -> list[Tree]:
-        trees = read_trees(corpora, part, split)
-        return [tree for tree in trees if parser.tokenizer.length(tree.words) <= longest]
-
-    examples = [(part, tree) for part in TASKS for tree in fitting(part, "train")]
-    # Tagging parts of speech is a side task; each treebank has its own tags.
-    known = sorted({(part, tag) for part, tree in examples for tag in tree.tags})
-    tags = {tag: number for number, tag in enumerate(known)}
-    tagger = torch.nn.Linear(encoder.width, len(tags)).to(device)
-
-    def loss_of(batch: Sequence[Example]) -> torch.Tensor:
-        part, trees = batch[0][0], [tree for _, tree in batch]
-        tokens = parser.tokenizer.pack([tree.words for tree in trees], device)
-        states, real = parser(tokens.hiding(0.1, parser.tokenizer.masked))
-        wanted = torch.tensor([tags[part, tag] for t in trees for tag in t.tags], device=device)
-        tagging = cross_entropy(tagger(states[:, 1:][tokens.words]), wanted)
-        return parse_loss(parser, part, states, real, trees) + 0.5 * tagging
-
-    heads = [*parser.module.task_heads.parameters(), *tagger.parameters()]
-    optimiser = Optimiser([(parser.module.backbone.parameters(), 7e-4), (heads, 2e-3)], device)
-    steps = plan(parser, examples, options.epochs)
-    network = torch.nn.ModuleList([parser, tagger])
-    run_steps(network, optimiser, steps, loss_of, options.cache / "parser.pt")
-
-    folder = options.output / "parser"
+    train(
+        parser,
+        [*gold, news],
+        epochs=options.epochs,
+        batch_tokens=1024,
+        backbone_rate=1e-3,
+        hidden=0.04,
+        checkpoint=cache / "student.pt",
+    )
     parser.save(folder)
-    saved = Parser.load(folder).to(device)
-    metrics = {
-        f"{task}-{split}": score(saved, part, fitting(part, split))
-        for part, task in TASKS.items()
-        for split in ("dev", "test")
-    }
-    write_json(metrics, folder / "metrics.json")
+    metrics = scores(corpora, Parser.load(folder).to(device))
+    taught_by = json.loads((cache / "teacher.json").read_bytes())
+    write_json({**metrics, "teacher": taught_by}, folder / "metrics.json")
     log.info("%s", metrics)
 
 

@@ -4,8 +4,8 @@ import lzma
 import pytest
 
 from recipes.corpora import Corpora
-from recipes.encoder import SHARES, sample_sentences
 from recipes.holdout import HeldOut
+from recipes.teacher import SHARES, sample_sentences
 
 BODY = "当地气象台今天上午发布了今年首个暴雨预警，提醒市民减少外出。"
 
@@ -58,7 +58,7 @@ def corpora(tmp_path):
 def test_every_recipes_source_of_text_is_filtered(corpora):
     assert [row.text for row in corpora.rows("toutiao", "train")] == ["只在训练集里的标题"]
     assert [tree.text for tree in corpora.trees("dep", "train")] == ["树库训练句子"]
-    sentences, _ = sample_sentences(corpora, 10_000)
+    sentences = sample_sentences(corpora, 10_000)
     assert {"".join(words) for words in sentences} == {"只在训练集里的标题"}
 
 
