@@ -9,6 +9,7 @@ import numpy as np
 import torch
 
 from seb_gcn.catalogue import DEFAULT_MODEL, find_model
+from seb_gcn.cores import on_cores
 from seb_gcn.devices import Shrinker, batch_characters, choose_device, mixed_precision, text_workers
 from seb_gcn.errors import SebGcnError
 from seb_gcn.explanation import Arc, ExplainedSentence, Explanation, Word
@@ -16,7 +17,7 @@ from seb_gcn.model.network import Output
 from seb_gcn.model.saving import Model, load_model
 from seb_gcn.parts import Parts, parts_on, setting_name
 from seb_gcn.screening import doubt, refusal
-from seb_gcn.text.batches import read_batches
+from seb_gcn.text.batches import read_all, read_batches
 from seb_gcn.text.document import Document, Sentence, read_document
 from seb_gcn.text.normalise import normalise
 from seb_gcn.text.parser import TASKS
@@ -53,16 +54,18 @@ class Classifier:
         texts = list(texts)
         for index, text in enumerate(texts):
             _check(text, f"texts[{index}]: ")
-        size = batch_characters(self.device)
-        workers = text_workers(self.device, sum(map(len, texts)))
+        budget = self.settings.reading_budget
 
-        def run(pieces: Sequence[Sequence[Document]]) -> list[np.ndarray]:
-            return [self._probabilities(self._run(piece, on)) for piece in pieces]
+        def run(pieces: Sequence[Sequence[Document]]) -> np.ndarray:
+            return np.concatenate([self._probabilities(self._run(piece, on)) for piece in pieces])
 
-        rows = [np.empty((0, len(self.labels)))]
-        for documents in read_batches(texts, self.settings.reading_budget, size, workers):
-            rows += self._shrinker.run(run, documents)
-        return np.concatenate(rows)
+        if self.device.type == "cpu":
+            rows = on_cores(lambda batch: run([read_all(batch, budget)]), texts, budget)
+        else:
+            workers = text_workers(sum(map(len, texts)))
+            batches = read_batches(texts, budget, batch_characters(self.device), workers)
+            rows = [self._shrinker.run(run, documents) for documents in batches]
+        return np.concatenate([np.empty((0, len(self.labels))), *rows])
 
     def read(self, text: str) -> Document:
         """Cut and parse a text once, for passing to `explain` at several settings."""

@@ -10,6 +10,7 @@ from seb_gcn.errors import SebGcnError
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+ATTENTION = "eager"  # on sentences, a CPU runs it twice as fast as the fused kernel
 
 
 def choose_device(name: str | None = None) -> torch.device:
@@ -72,8 +73,8 @@ class Shrinker:
                 self.pieces *= 2
 
 
-def text_workers(device: torch.device, characters: int) -> int:
-    """Processes for cutting words. They pay only on idle cores, and are slow to start."""
-    if device.type == "cpu" or characters < 200_000:
+def text_workers(characters: int) -> int:
+    """Processes that cut words for a GPU. They are slow to start."""
+    if characters < 200_000:
         return 1
     return max(1, min(8, (os.cpu_count() or 1) - 1))

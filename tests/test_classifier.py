@@ -3,6 +3,9 @@
 import json
 import shutil
 import socket
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
+from functools import partial
 
 import numpy as np
 import pytest
@@ -135,7 +138,7 @@ def test_a_word_has_neighbours_in_three_graphs(news):
 
 
 def test_out_of_memory_shrinks_the_batch(tiny_folder, monkeypatch):
-    model, forward, room = seb_gcn.load(tiny_folder), Network.forward, 3
+    model, forward, room = seb_gcn.load(tiny_folder, device="cpu"), Network.forward, 3
 
     def cramped(self, documents, on):
         if len(documents) > room:
@@ -143,11 +146,24 @@ def test_out_of_memory_shrinks_the_batch(tiny_folder, monkeypatch):
         return forward(self, documents, on)
 
     monkeypatch.setattr(Network, "forward", cramped)
+    monkeypatch.setattr(model, "device", torch.device("meta"))  # batches as on a GPU
+    monkeypatch.setattr("seb_gcn.classifier.mixed_precision", lambda device: nullcontext())
     texts, labels = zip(*toy.headlines(20), strict=True)
     assert model.predict(texts) == list(labels)
     room = 0
     with pytest.raises(SebGcnError, match="--device cpu"):
         model.predict(texts)
+
+
+@pytest.mark.parametrize("cores", [1, 2, 5])
+def test_texts_spread_over_cores_come_back_in_order(tiny, cores, request):
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
+    torch.set_num_threads(cores)
+    texts = [text for text, _ in toy.headlines(900)]
+    alone = np.concatenate([tiny.predict_proba(texts[at : at + 30]) for at in range(0, 900, 30)])
+    assert tiny.predict_proba(texts) == pytest.approx(alone, abs=0.02)
+    with ThreadPoolExecutor() as later:  # the caller's setting is left as it was
+        assert later.submit(torch.get_num_threads).result() == cores
 
 
 def test_bf16_gives_the_same_labels(news, monkeypatch):

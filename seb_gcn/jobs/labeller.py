@@ -10,7 +10,7 @@ from seb_gcn.text.batches import in_batches
 if TYPE_CHECKING:
     from seb_gcn.classifier import Classifier
 
-SAVE_EVERY = {"cpu": 24_000, "cuda": 1_000_000}  # characters: a few seconds' work
+SAVE_EVERY = {"cpu": 48_000, "cuda": 1_000_000}  # characters: a few seconds' work
 
 
 class Verdict(NamedTuple):

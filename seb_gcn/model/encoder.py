@@ -8,7 +8,7 @@ import torch
 from ltp_core.models.utils import load_transformers
 from torch import nn
 
-from seb_gcn.devices import batch_tokens
+from seb_gcn.devices import ATTENTION, batch_tokens
 from seb_gcn.text.tokens import Tokenizer, by_length
 from seb_gcn.weights import read_config, read_weights, save_weights, write_json
 
@@ -22,6 +22,7 @@ class Encoder(nn.Module):
         self.tokenizer = tokenizer
         self.transformer = load_transformers(config)
         self.transformer.pooler = None
+        self.transformer.set_attn_implementation(ATTENTION)
         self.width: int = self.transformer.config.hidden_size
 
     @classmethod

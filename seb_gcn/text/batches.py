@@ -13,7 +13,7 @@ def read_batches(
     """Yield the texts' documents in order, about `characters` read characters at a time."""
     batches = in_batches(texts, budget, characters)
     if workers == 1:
-        yield from (_read(batch, budget) for batch in batches)
+        yield from (read_all(batch, budget) for batch in batches)
         return
     # Unlike multiprocessing's, these workers do not run the caller's script again.
     from loky import get_reusable_executor
@@ -21,23 +21,28 @@ def read_batches(
     pool = get_reusable_executor(workers, timeout=60)
     ahead: deque[Future[list[Document]]] = deque()
     for batch in batches:
-        ahead.append(pool.submit(_read, batch, budget))
+        ahead.append(pool.submit(read_all, batch, budget))
         if len(ahead) > workers:  # no further ahead, so that memory stays flat
             yield ahead.popleft().result()
     yield from (future.result() for future in ahead)
 
 
-def _read(texts: list[str], budget: int) -> list[Document]:
+def read_all(texts: list[str], budget: int) -> list[Document]:
     return [read_document(text, budget) for text in texts]
 
 
+def work_of(text: str, budget: int) -> int:
+    """What a text costs, in characters. It stops growing at the reading budget."""
+    return min(len(text), budget) + 2
+
+
 def in_batches(texts: Iterable[str], budget: int, characters: int) -> Iterator[list[str]]:
-    """Group texts by the work that they take, which stops growing at the reading budget."""
+    """Group texts into batches of about `characters` of work."""
     batch: list[str] = []
     size = 0
     for text in texts:
         batch.append(text)
-        size += min(len(text), budget) + 2
+        size += work_of(text, budget)
         if size >= characters:
             yield batch
             batch, size = [], 0

@@ -15,7 +15,7 @@ from ltp_extension.algorithms import eisner
 from torch import nn
 from torch.nn.functional import pad
 
-from seb_gcn.devices import batch_tokens, mixed_precision
+from seb_gcn.devices import ATTENTION, batch_tokens, mixed_precision
 from seb_gcn.text.document import Sentence
 from seb_gcn.text.tokens import Tokenizer, Tokens, by_length
 from seb_gcn.weights import WEIGHTS, read_config, read_weights, save_weights, write_json
@@ -29,6 +29,7 @@ class Parser(nn.Module):
         self.config = config
         self.tokenizer = tokenizer
         self.module = LTP(config=config, tokenizer=None).model
+        self.module.backbone.set_attn_implementation(ATTENTION)
         self.relations: dict[str, list[str]] = {
             part: config["vocabs"][task] for part, task in TASKS.items()
         }
@@ -59,7 +60,8 @@ class Parser(nn.Module):
         """Score every head for every word: sentences × dependents × heads."""
         layers = self.module.task_heads[TASKS[part]]
         heads, dependents = layers.mlp_arc(states).chunk(2, dim=-1)
-        scores: torch.Tensor = layers.arc_atten(dependents, heads).squeeze(1).float()
+        with torch.autocast(states.device.type, enabled=False):  # faster, at these small sizes
+            scores: torch.Tensor = layers.arc_atten(dependents.float(), heads.float()).squeeze(1)
         possible = real[:, None, :] & real[:, :, None]
         possible &= ~torch.eye(real.shape[1], dtype=torch.bool, device=real.device)
         possible[:, 0] = False
@@ -71,8 +73,9 @@ class Parser(nn.Module):
         heads, dependents = layers.mlp_rel(states).chunk(2, dim=-1)
         head = pad(heads[arcs[:, 0], arcs[:, 2]], (0, 1), value=1.0)
         dependent = pad(dependents[arcs[:, 0], arcs[:, 1]], (0, 1), value=1.0)
-        by_relation = torch.einsum("ai,rij->arj", dependent, layers.rel_atten.weight)
-        return torch.einsum("arj,aj->ar", by_relation, head)
+        with torch.autocast(states.device.type, enabled=False):
+            by_relation = torch.einsum("ai,rij->arj", dependent.float(), layers.rel_atten.weight)
+            return torch.einsum("arj,aj->ar", by_relation, head.float())
 
     @torch.inference_mode()
     def parse(self, sentences: Sequence[Sentence], parts: Sequence[str] = tuple(TASKS)) -> None:
