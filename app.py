@@ -14,6 +14,8 @@ st.logo(str(ASSETS / "logo.svg"), size="large", icon_image=str(ASSETS / "icon.sv
 pages = [
     st.Page("pages/classify.py", title=say("Classify", "单篇分类"), icon=":material/article:"),
     st.Page("pages/bulk.py", title=say("Bulk", "批量标注"), icon=":material/table_rows:"),
+    st.Page("pages/train.py", title=say("Train", "训练"), icon=":material/model_training:"),
+    st.Page("pages/evaluate.py", title=say("Evaluate", "评测"), icon=":material/fact_check:"),
 ]
 page = st.navigation(pages, position="top")
 add_style()

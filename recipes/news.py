@@ -14,13 +14,12 @@ from recipes.topics import SCORED, Topics, mean_label_accuracy
 from seb_gcn.devices import choose_device
 from seb_gcn.model.encoder import Encoder
 from seb_gcn.model.saving import Model, Settings, save_model
-from seb_gcn.parts import every_setting, setting_name
 from seb_gcn.text.parser import Parser
 from seb_gcn.training.fit import Example, Training, fit, new_network
-from seb_gcn.training.measure import fit_temperature, is_right, logits_at, review_threshold
+from seb_gcn.training.measure import accuracy_by_setting, calibrate, is_right, logits_at
+from seb_gcn.training.plan import READING_BUDGET
 
 TRAINING_BUDGET = 320  # characters of each training article that are parsed
-READING_BUDGET = 448  # chosen on dev data with `python -m benchmarks.trade_offs`
 UNFLAGGED_ACCURACY = 0.93  # on dev data
 DEV_ROWS = 800  # of each corpus, to calibrate
 SETTING_ROWS = 300  # of each test set, to measure the sidebar's settings
@@ -33,17 +32,14 @@ BUILT_FROM = {
 log = logging.getLogger(__name__)
 
 
-def calibrate(model: Model, topics: Topics) -> None:
+def calibrate_on_dev(model: Model, topics: Topics) -> None:
     dev: list[Example] = []
     for corpus in SCORED:
         rows = topics.rows(corpus, "dev")
         rows = random.Random(0).sample(rows, min(DEV_ROWS, len(rows)))
         dev += topics.examples(corpus, rows, READING_BUDGET)
     (logits,) = logits_at(model.network, dev)
-    model.settings.temperature = round(fit_temperature(logits, dev), 3)
-    confidence = (logits / model.settings.temperature).softmax(1).amax(1).numpy()
-    threshold = review_threshold(confidence, is_right(logits, dev), UNFLAGGED_ACCURACY)
-    model.settings.review_below = round(threshold, 3)
+    calibrate(model.settings, logits, dev, UNFLAGGED_ACCURACY)
     log.info("dev accuracy %.4f, %s", is_right(logits, dev).mean(), model.settings)
 
 
@@ -63,12 +59,8 @@ def measure(model: Model, topics: Topics) -> dict[str, Any]:
         }
         log.info("%s: %s", corpus, tests[corpus])
         sample += random.Random(0).sample(examples, SETTING_ROWS)
-    settings = every_setting()
-    accuracy = {
-        setting_name(on): round(float(is_right(logits, sample).mean()), 4)
-        for on, logits in zip(settings, logits_at(model.network, sample, settings), strict=True)
-    }
-    return {"tests": tests, "settings": {"rows": len(sample), "accuracy": accuracy}}
+    by_setting = {"split": "test", **accuracy_by_setting(model.network, sample)}
+    return {"tests": tests, "settings": by_setting}
 
 
 def main() -> None:
@@ -94,7 +86,7 @@ def main() -> None:
     settings = Settings(topics.names, READING_BUDGET, english=topics.english, built_from=BUILT_FROM)
     settings.bundled_parser = True
     model = Model(network, parser, settings)
-    calibrate(model, topics)
+    calibrate_on_dev(model, topics)
     model.metrics = {"training_rows": len(examples), **measure(model, topics)}
     save_model(model, folder)
     write_card(model, folder / "README.md")

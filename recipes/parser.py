@@ -127,7 +127,7 @@ def teach(
         train(
             teacher,
             gold,
-            epochs=3,
+            epochs=2,
             batch_tokens=512,
             backbone_rate=2e-4,
             hidden=0.03,
@@ -145,8 +145,8 @@ def teach(
 
 def main() -> None:
     arguments = recipe_arguments(__doc__)
-    arguments.add_argument("--characters", type=int, default=1_500_000, help="of news to parse")
-    arguments.add_argument("--epochs", type=int, default=6)
+    arguments.add_argument("--characters", type=int, default=1_000_000, help="of news to parse")
+    arguments.add_argument("--epochs", type=int, default=5)
     arguments.add_argument("--layers", type=int, default=3, help="of the encoder's, lowest first")
     options = arguments.parse_args()
     device, corpora = choose_device(options.device), Corpora(options.data)

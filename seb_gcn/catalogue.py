@@ -10,6 +10,10 @@ from seb_gcn.errors import SebGcnError
 
 BUNDLED = Path(__file__).parent / "bundled"
 DEFAULT_MODEL = "news"
+MODEL_FILES = {
+    *("model.json", "model.safetensors", "config.json", "vocab.txt", "words.txt"),
+    *("graphs.safetensors", "metrics.json", "README.md", "parser"),
+}
 
 
 def bundled_models() -> list[str]:
@@ -39,6 +43,13 @@ def describe_model(name: str) -> dict[str, Any]:
             checksum = zlib.crc32((folder / file).read_bytes(), checksum)
         return {"labels": settings["labels"], "english": settings["english"], "checksum": checksum}
     except (OSError, ValueError, LookupError, TypeError) as error:
+        raise damaged(folder, error) from error
+
+
+def read_metrics(folder: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads((folder / "metrics.json").read_bytes()))
+    except (OSError, ValueError, TypeError) as error:
         raise damaged(folder, error) from error
 
 

@@ -15,7 +15,7 @@ from seb_gcn.errors import SebGcnError
 from seb_gcn.explanation import Arc, ExplainedSentence, Explanation, Word
 from seb_gcn.model.network import Output
 from seb_gcn.model.saving import Model, load_model
-from seb_gcn.parts import Parts, parts_on, setting_name
+from seb_gcn.parts import EVERYTHING, Parts, parts_on, setting_name
 from seb_gcn.screening import doubt, refusal
 from seb_gcn.text.batches import read_all, read_batches
 from seb_gcn.text.document import Document, Sentence, read_document
@@ -48,35 +48,35 @@ class Classifier:
 
     def predict_proba(self, texts: Iterable[str], without: Iterable[str] = ()) -> np.ndarray:
         """Return texts × labels, with the parts named in `without` switched off."""
-        on = parts_on(without)
+        on = self._parts_on(without)
         if isinstance(texts, str):
             raise TypeError("Expected a list of texts. For a single one, pass [text].")
         texts = list(texts)
         for index, text in enumerate(texts):
             _check(text, f"texts[{index}]: ")
-        budget = self.settings.reading_budget
+        budget, dictionary = self.settings.reading_budget, self.settings.dictionary
 
         def run(pieces: Sequence[Sequence[Document]]) -> np.ndarray:
             return np.concatenate([self._probabilities(self._run(piece, on)) for piece in pieces])
 
         if self.device.type == "cpu":
-            rows = on_cores(lambda batch: run([read_all(batch, budget)]), texts, budget)
+            rows = on_cores(lambda batch: run([read_all(batch, budget, dictionary)]), texts, budget)
         else:
-            workers = text_workers(sum(map(len, texts)))
-            batches = read_batches(texts, budget, batch_characters(self.device), workers)
+            size, workers = batch_characters(self.device), text_workers(sum(map(len, texts)))
+            batches = read_batches(texts, budget, size, workers, dictionary)
             rows = [self._shrinker.run(run, documents) for documents in batches]
         return np.concatenate([np.empty((0, len(self.labels))), *rows])
 
     def read(self, text: str) -> Document:
         """Cut and parse a text once, for passing to `explain` at several settings."""
         _check(text)
-        document = read_document(text, self.settings.reading_budget)
+        document = read_document(text, self.settings.reading_budget, self.settings.dictionary)
         self._parser.parse(document.sentences)
         return document
 
     def explain(self, text: str | Document, without: Iterable[str] = ()) -> Explanation:
         """Classify one text, and return its words, parses and attention with the answer."""
-        on = parts_on(without)
+        on = self._parts_on(without)
         document = text if isinstance(text, Document) else self.read(text)
         output = self._run([document], on)
         probabilities = dict(zip(self.labels, self._probabilities(output)[0].tolist(), strict=True))
@@ -110,7 +110,10 @@ class Classifier:
     def accuracy(self, without: Iterable[str] = ()) -> float | None:
         """The accuracy that was measured with these parts off, if the model records one."""
         measured: dict[str, float] = self.metrics.get("settings", {}).get("accuracy", {})
-        return measured.get(setting_name(parts_on(without)))
+        return measured.get(setting_name(self._parts_on(without)))
+
+    def _parts_on(self, without: Iterable[str]) -> Parts:
+        return parts_on([*(EVERYTHING - parts_on(without)), *self.settings.without])
 
     @torch.inference_mode()
     def _run(self, documents: Sequence[Document], on: Parts) -> Output:

@@ -14,6 +14,7 @@ from seb_gcn.catalogue import DEFAULT_MODEL
 from seb_gcn.errors import SebGcnError, explain_failure
 from seb_gcn.limits import MAX_UNPACKED_MB
 from seb_gcn.parts import PARTS, parts_on
+from seb_gcn.training.options import COMPACT, PRESETS
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -52,22 +53,49 @@ def _parser() -> argparse.ArgumentParser:
     add = label.add_argument
     add("input", type=Path, metavar="INPUT", help="csv, tsv, txt, jsonl, xlsx, xls or parquet")
     add("-o", "--output", type=Path, required=True, help="xlsx, csv, jsonl or parquet")
-    add("--text-column", action="append", default=[], metavar="C", help="repeat for several")
-    add("--sheet", metavar="NAME", help="which sheet of a workbook")
-    add("--header-row", type=_count, metavar="N", help="which row has the names; 0 if none does")
     add("--max-unpacked", type=_count, default=MAX_UNPACKED_MB, metavar="MB", help="%(default)s")
     add("--ray", metavar="ADDRESS", help="run on this Ray cluster")
     label.set_defaults(run=_label)
 
-    for command in (classify, label):
+    train = commands.add_parser("train", help="train on your own labels; run again to resume")
+    add = train.add_argument
+    add("input", type=Path, metavar="INPUT", help=_LABELLED)
+    add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="for the model")
+    add("--dev", type=Path, metavar="FILE", help="default: a tenth of the rows, at most 2,000")
+    add("--preset", choices=PRESETS, default=COMPACT, help="compact works offline; on a GPU, paper")
+    add("--encoder", metavar="E", help="a hub name or a folder, in place of the preset's")
+    add("--parser", metavar="P", help="the same, in LTP's layout")
+    add("--dictionary", type=Path, metavar="FILE", help="a jieba user dictionary")
+    add("--max-rows", type=_count, metavar="N", help="train on a stratified sample")
+    add("--seed", type=_count, default=0, metavar="N", help="%(default)s")
+    add("--epochs", type=_count, metavar="N", help="default: by the number of rows")
+    add("--learning-rate", type=float, metavar="R", help="the encoder's; default: by its size")
+    add("--overwrite", action="store_true", help="replace the model in FOLDER on success")
+    train.set_defaults(run=_train)
+
+    evaluate = commands.add_parser("evaluate", help="score a model on a labelled file")
+    evaluate.add_argument("input", type=Path, metavar="INPUT", help=_LABELLED)
+    evaluate.add_argument("--json", action="store_true", help="with the whole confusion matrix")
+    evaluate.set_defaults(run=_evaluate)
+
+    for command in (label, train, evaluate):
         add = command.add_argument
-        add("--model", default=DEFAULT_MODEL, metavar="M", help="a name or folder (%(default)s)")
+        add("--text-column", action="append", default=[], metavar="C", help="repeat for several")
+        if command is not label:
+            add("--label-column", metavar="C", help="default: found by its name")
+        add("--sheet", metavar="NAME", help="which sheet of a workbook")
+        add("--header-row", type=_count, metavar="N", help="the row of names; 0 if there is none")
+    for command in (classify, label, train, evaluate):
+        add = command.add_argument
+        if command is not train:
+            add("--model", default=DEFAULT_MODEL, metavar="M", help="a folder, or %(default)s")
         add("--without", action="append", default=[], choices=PARTS, metavar="PART", help=_OFF)
-    for command in (app, classify, label):
+    for command in (app, classify, label, train, evaluate):
         command.add_argument("--device", help="cpu, cuda or cuda:N (default: cuda if present)")
     return parser
 
 
+_LABELLED = "a file with a column of labels, or a folder with a folder for each class"
 _OFF = f"switch off: {', '.join(PARTS)}; repeat for several"
 
 
@@ -104,7 +132,7 @@ def _classify(options: argparse.Namespace) -> None:
     else:
         review = f"\tneeds review: {answer.note}" if answer.needs_review else ""
         printed = f"{answer.label}\t{answer.confidence:.3f}{review}"
-    sys.stdout.buffer.write(f"{printed}\n".encode())  # UTF-8, whatever the code page
+    _print(printed)
 
 
 def _label(options: argparse.Namespace) -> None:
@@ -112,3 +140,20 @@ def _label(options: argparse.Namespace) -> None:
 
     parts_on(options.without)
     label_file(options)
+
+
+def _train(options: argparse.Namespace) -> None:
+    chosen = {name: value for name, value in vars(options).items() if name != "run"}
+    seb_gcn.train(chosen.pop("input"), text_columns=chosen.pop("text_column"), **chosen)
+    _print(str(options.output))
+
+
+def _evaluate(options: argparse.Namespace) -> None:
+    from seb_gcn.jobs.evaluate import evaluate_file
+
+    parts_on(options.without)
+    _print(evaluate_file(options))
+
+
+def _print(text: str) -> None:
+    sys.stdout.buffer.write(f"{text}\n".encode(errors="replace"))  # UTF-8, whatever the code page

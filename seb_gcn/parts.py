@@ -45,6 +45,7 @@ def setting_name(on: Parts) -> str:
     return "+".join(part for part in PARTS if part in on)
 
 
-def every_setting() -> list[Parts]:
+def every_setting(within: Parts = EVERYTHING) -> list[Parts]:
     choices = (off for count in range(len(PARTS)) for off in combinations(PARTS, count))
-    return list(dict.fromkeys(parts_on(off) for off in choices if not set(off) >= set(INPUTS)))
+    settings = (parts_on(off) for off in choices if not set(off) >= set(INPUTS))
+    return list(dict.fromkeys(on for on in settings if on <= within))

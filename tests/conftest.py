@@ -40,6 +40,16 @@ def tiny(tiny_folder):
     return seb_gcn.load(tiny_folder, device="cpu")
 
 
+@pytest.fixture(scope="session")
+def small(tmp_path_factory):
+    """Options for `train` that start from weights of a few kilobytes."""
+    folder = tmp_path_factory.mktemp("small")
+    toy.encoder().save(folder / "encoder")
+    toy.parser().save(folder / "parser")
+    weights = {name: folder / name for name in ("encoder", "parser")}
+    return {**weights, "learning_rate": 3e-3, "epochs": 6, "device": "cpu", "quiet": True}
+
+
 @pytest.fixture
 def spawn():
     """Start `seb-gcn` with arguments, as a process that ends with the test."""

@@ -1,11 +1,14 @@
 """The app as a person uses it, in Chromium."""
 
 import sys
+import zipfile
 
 import pytest
 from playwright.sync_api import expect
 
+import seb_gcn
 from seb_gcn.tables.reader import open_table
+from tests import toy
 from tests.browser import (
     chromium,
     classify,
@@ -145,3 +148,47 @@ def test_visitors_to_a_shared_server_have_their_own_jobs(browser, tmp_path):
         returning.get_by_role("button", name="Delete for good").click()
         expect(returning.get_by_text("Your jobs")).to_have_count(0)
         assert not [path for path in (tmp_path / "home").rglob("*") if path.is_file()]
+
+
+def test_train_use_evaluate_download_and_delete_a_model(browser, tmp_path):
+    names = {"体育": "<b>球</b>", "财经": "**钱**"}
+    rows = [(text, names[label]) for text, label in toy.headlines(60)]
+    (tmp_path / "desks.csv").write_text(as_csv([("标题", "栏目"), *rows]), "utf-8")
+    wrong = [(toy.FINANCE, names["体育"]), ("彩票开奖", "彩票")]
+    (tmp_path / "test.csv").write_text(as_csv([("标题", "栏目"), *rows, *wrong]), "utf-8")
+    with app() as address:
+        page = visit(browser, f"{address}/train")
+        upload(page, tmp_path / "desks.csv")
+        expect(page.get_by_text("2 classes")).to_be_visible()
+        press(page, "train")
+        expect(page.get_by_text("You can leave this page")).to_be_visible()
+        page.reload()
+        expect(page.locator(".st-key-use_model")).to_be_visible(timeout=240_000)
+        press(page, "use_model")
+        expect(page.get_by_role("button", name="In use")).to_be_visible()
+        zipfile.ZipFile(download(page, "model", tmp_path)).extractall(tmp_path)
+        assert seb_gcn.load(tmp_path / "desks").predict([toy.SPORT]) == [names["体育"]]
+
+        page.get_by_role("link", name="Classify").click()
+        expect(page.get_by_text("What is this story about?")).to_be_visible()
+        settle(page)
+        page.reload()  # the choice of model is kept
+        classify(page, toy.SPORT)
+        expect(page.locator(".seb-topic")).to_have_text(names["体育"])
+
+        page.get_by_role("link", name="Evaluate").click()
+        expect(page.get_by_text("How good is this model")).to_be_visible()
+        upload(page, tmp_path / "test.csv")
+        expect(page.get_by_text("does not know their labels: 1 (彩票)")).to_be_visible()
+        expect(metric(page, "Rows scored")).to_have_text("61")
+        settle(page)
+        page.locator(".st-key-confusion .mark-text.role-mark text").get_by_text(
+            "1", exact=True
+        ).click()
+        expect(page.locator(".st-key-rows_of_cell")).to_contain_text(toy.FINANCE)
+
+        page.get_by_role("link", name="Train").click()
+        page.get_by_role("button", name="Delete").click()
+        page.get_by_role("button", name="Delete for good").click()
+        expect(page.get_by_text("Your models")).to_have_count(0)
+        assert not list((tmp_path / "home").rglob("*.safetensors"))

@@ -8,9 +8,10 @@ import pytest
 
 from seb_gcn import SebGcnError
 from seb_gcn.jobs import background, labeller, results
-from seb_gcn.jobs.job import Job, Request, delete_job
+from seb_gcn.jobs.job import Job, Request
 from seb_gcn.jobs.labeller import local_labeller
 from seb_gcn.jobs.runner import run_job
+from seb_gcn.jobs.task import delete_job
 from seb_gcn.jobs.workspace import Workspace, home
 from seb_gcn.tables.reader import open_table
 from tests import toy
@@ -90,7 +91,7 @@ def test_a_large_job_runs_in_its_own_process(job, tmp_path):
 
 
 def test_a_failure_is_saved_and_not_retried(job, monkeypatch):
-    def broken():
+    def broken(name):
         raise SebGcnError("No model.", "没有模型。")
 
     monkeypatch.setattr(background, "SMALL_JOB", 10_000)

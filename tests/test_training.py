@@ -88,9 +88,10 @@ def test_measuring_many_settings_at_once_matches_running_each():
 
 
 def test_temperature_undoes_overconfidence():
-    examples = [Example(None, (label,)) for label in [0] * 8 + [1] * 2]
-    logits = 3 * torch.tensor([[0.8, 0.2]] * 10).log()
-    assert fit_temperature(logits, examples) == pytest.approx(3, abs=0.02)
+    examples = [Example(None, (label,)) for label in [0] * 4000 + [1] * 1000]
+    logits = 3 * torch.tensor([[0.8, 0.2]] * 5000).log()
+    assert fit_temperature(logits, examples) == pytest.approx(3, abs=0.05)
+    assert fit_temperature(logits[:3], examples[:3]) > 0.9  # three right rows prove little
 
 
 def test_the_review_threshold_keeps_as_many_rows_as_it_can():

@@ -40,7 +40,7 @@ class CorpusGraphs:
 
 
 def build_graphs(documents: Sequence[Document], max_words: int, places: int) -> CorpusGraphs:
-    """Build the graphs from parsed training documents."""
+    """Build the graphs from training documents. A parse that they lack gives an empty graph."""
     frequency: Counter[str] = Counter()
     for document in documents:
         frequency.update({word for sentence in document.sentences for word in sentence.words})
@@ -53,7 +53,8 @@ def build_graphs(documents: Sequence[Document], max_words: int, places: int) -> 
 
     kept = []
     for graph in GRAPHS:
-        pairs = ids[word_pairs(sentences, graph, REACH)]
+        parsed = graph == "cooccurrence" or graph in sentences[0].arcs
+        pairs = ids[word_pairs(sentences, graph, REACH)] if parsed else np.empty((0, 2), np.int32)
         counts = count_pairs(pairs[pairs.all(1) & (pairs[:, 0] != pairs[:, 1])], len(words))
         weights = positive_pmi(counts) if graph == "cooccurrence" else scale_by_degree(counts)
         # PMI favours pairs that are barely seen, so it is discounted by the evidence for it.

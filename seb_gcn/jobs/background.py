@@ -1,5 +1,6 @@
 """Run the app's jobs away from its pages. `python -m` on this module is the worker process."""
 
+import gc
 import logging
 import os
 import subprocess
@@ -18,6 +19,7 @@ from seb_gcn.errors import SebGcnError, explain_failure
 from seb_gcn.jobs.job import Job
 from seb_gcn.jobs.labeller import local_labeller
 from seb_gcn.jobs.runner import run_job
+from seb_gcn.jobs.training import TrainingJob
 from seb_gcn.jobs.workspace import home
 
 if TYPE_CHECKING:
@@ -26,12 +28,13 @@ if TYPE_CHECKING:
 SMALL_JOB = 500  # rows: these are done before a new process could load the model
 TRIES = 3  # starts that get no further, before we leave a job for the user to resume
 
+Load = Callable[[str], "Classifier"]  # a bundled model, from the pages' cache
 _threads: dict[Path, threading.Thread] = {}
 _starts: Counter[tuple[Path, int]] = Counter()
 _guard = threading.Lock()
 
 
-def keep_running(job: Job, classifier: Callable[[], "Classifier"], device: str) -> bool:
+def keep_running(job: Job | TrainingJob, load: Load, device: str) -> bool:
     """Start the job if it should be running and is not, as after a kill. Return whether it runs."""
     with _guard:
         thread = _threads.get(job.folder)
@@ -43,10 +46,11 @@ def keep_running(job: Job, classifier: Callable[[], "Classifier"], device: str) 
         if _starts[attempt] >= TRIES:
             return False
         _starts[attempt] += 1
-        if job.total <= SMALL_JOB:
-            thread = threading.Thread(target=_work, args=(job, classifier), daemon=True)
+        if isinstance(job, Job) and job.total <= SMALL_JOB:
+            thread = threading.Thread(target=_work, args=(job, load, device), daemon=True)
         else:
-            command = [sys.executable, "-m", __name__, str(job.folder.absolute()), device]
+            kind = "label" if isinstance(job, Job) else "train"
+            command = [sys.executable, "-m", __name__, kind, str(job.folder.absolute()), device]
             # From the package's parent, so that a checkout works without being installed.
             place = {"cwd": Path(seb_gcn.__file__).parents[1]}
             thread = threading.Thread(
@@ -57,32 +61,38 @@ def keep_running(job: Job, classifier: Callable[[], "Classifier"], device: str) 
         return True
 
 
-def resume(job: Job) -> None:
+def resume(job: Job | TrainingJob) -> None:
     job.reopen()
     del _starts[job.folder, job.done]
 
 
-def _work(job: Job, classifier: Callable[[], "Classifier"]) -> None:
+def _work(job: Job | TrainingJob, load: Load | None, device: str) -> None:
     try:
-        run_job(job, local_labeller(classifier(), job.request))
+        if isinstance(job, TrainingJob):
+            job.run(device)
+        else:
+            cached = load and not job.request.own_model and load(job.model)
+            run_job(job, local_labeller(cached or seb_gcn.load(job.model, device), job.request))
     except Exception as error:
         if not job.cancelled and not job.running:
             if not isinstance(error, SebGcnError | OSError):
                 logging.getLogger(__name__).exception("Job %s failed", job.folder.name)
-            with suppress(SebGcnError):  # on a full disk, not even the reason can be saved
-                job.record("failure", explain_failure(error))
+            with suppress(SebGcnError, OSError):  # on a full disk, not even the reason can be saved
+                job.fail(explain_failure(error))
 
 
-def _main(job: Job, device: str) -> None:
-    """Large jobs run one at a time, and leave the pages the first call on the CPU."""
+def _main(kind: str, folder: str, device: str) -> None:
+    """Jobs of one kind run one at a time, and leave the pages the first call on the CPU."""
     if hasattr(os, "nice"):
         os.nice(10)
+    gc.set_threshold(200_000)  # as in the command line
+    job = Job(Path(folder)) if kind == "label" else TrainingJob(Path(folder))
     while not job.cancelled:
-        with suppress(Timeout), FileLock(home() / "large-job.lock", timeout=1):
-            _work(job, lambda: seb_gcn.load(job.request.model, device))
+        with suppress(Timeout), FileLock(home() / f"{kind}.lock", timeout=1):
+            _work(job, None, device)
             return
 
 
 if __name__ == "__main__":
     with suppress(KeyboardInterrupt, SebGcnError):
-        _main(Job(Path(sys.argv[1])), sys.argv[2])
+        _main(*sys.argv[1:])

@@ -11,10 +11,11 @@ import seb_gcn
 from seb_gcn.catalogue import bundled_models, describe_model, find_model
 from seb_gcn.errors import SebGcnError
 from seb_gcn.jobs.cluster import cluster_labeller
-from seb_gcn.jobs.job import Job, Request, delete_job
+from seb_gcn.jobs.job import Job, Request
 from seb_gcn.jobs.labeller import local_labeller
 from seb_gcn.jobs.results import added_columns, export, totals
 from seb_gcn.jobs.runner import run_job
+from seb_gcn.jobs.task import delete_job
 from seb_gcn.tables.reader import open_table
 from seb_gcn.tables.writer import check_output
 

@@ -1,7 +1,6 @@
 """A labelling job: a folder with its settings in JSON and its results in SQLite."""
 
 import json
-import shutil
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
@@ -9,14 +8,11 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
-
 from seb_gcn.errors import Message, SebGcnError
+from seb_gcn.jobs.task import Task
 from seb_gcn.tables.reader import Layout, Table
 from seb_gcn.tables.records import Dialect
-from seb_gcn.tables.writer import replacing
 
-FORMAT = 1
 _SCHEMA = """
 CREATE TABLE results (
     row INTEGER PRIMARY KEY,  -- from 0, with no gaps
@@ -40,40 +36,27 @@ class Request:
     without: list[str]
     language: str  # of the notes
     stamp: str = ""  # of an input that lives outside the job: its size and time of change
+    own_model: bool = False  # if so, `model` is only its name, and the job holds a copy
 
 
-class Job:
+class Job(Task):
     def __init__(self, folder: Path) -> None:
-        self.folder = folder
-        try:
-            saved = json.loads((folder / "job.json").read_bytes())
-            newer = saved.pop("format") > FORMAT
-            if not newer:
-                layout = saved.pop("layout")
-                layout["dialect"] = Dialect(**layout["dialect"])
-                self.request = Request(layout=Layout(**layout), **saved)
-        except (OSError, ValueError, LookupError, TypeError) as error:
-            raise SebGcnError(
-                f"The job {folder.name} is damaged or was deleted.",
-                f"任务 {folder.name} 已损坏或已被删除。",
-            ) from error
-        if newer:
-            raise SebGcnError(
-                f"The job {folder.name} is from a newer version of SEB-GCN. Upgrade to open it.",
-                f"任务 {folder.name} 由更新版本的 SEB-GCN 创建，请升级后再打开。",
-            )
+        super().__init__(folder)
+        with self.description() as saved:
+            layout = saved.pop("layout")
+            layout["dialect"] = Dialect(**layout["dialect"])
+            self.request = Request(layout=Layout(**layout), **saved)
         self.table = Table(folder / self.request.input, self.request.layout)
         self.total = self.request.layout.rows
+        self.model = str(folder / "model") if self.request.own_model else self.request.model
 
     @classmethod
     def create(cls, folder: Path, request: Request) -> "Job":
-        """A folder counts as a job once it has `job.json`, which is written last."""
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (folder / "results.sqlite").unlink(missing_ok=True)
         with _connect(folder, "rwc") as database:
             database.executescript(_SCHEMA)
-        with replacing(folder / "job.json") as partial:
-            partial.write_text(json.dumps({"format": FORMAT, **asdict(request)}), "utf-8")
+        cls.describe(folder, asdict(request))
         return cls(folder)
 
     @contextmanager
@@ -106,37 +89,12 @@ class Job:
         saved = self.fact("failure")
         return Message(*saved) if saved else None
 
-    def lock(self, wait: float) -> FileLock:
-        """Held by whoever is labelling. The system frees it if they are killed."""
-        return FileLock(self.folder / "running.lock", timeout=wait)
-
-    @property
-    def running(self) -> bool:
-        try:
-            with self.lock(0):
-                return False
-        except Timeout:
-            return True
-
-    @property
-    def cancelled(self) -> bool:
-        return (self.folder / "cancelled").exists() or not (self.folder / "job.json").exists()
-
-    def cancel(self) -> None:
-        (self.folder / "cancelled").touch()
+    def fail(self, reason: Message) -> None:
+        self.record("failure", reason)
 
     def reopen(self) -> None:
-        (self.folder / "cancelled").unlink(missing_ok=True)
+        super().reopen()
         self.record("failure", None)
-
-
-def delete_job(folder: Path) -> None:
-    """Remove a job, damaged or not, and its data. A runner stops at its next batch."""
-    (folder / "job.json").unlink(missing_ok=True)
-    if folder.exists():
-        with FileLock(folder / "running.lock"):
-            pass
-        shutil.rmtree(folder)
 
 
 @contextmanager

@@ -11,6 +11,7 @@ import numpy as np
 from seb_gcn.jobs.job import Job
 from seb_gcn.jobs.runner import text_indices
 from seb_gcn.tables.cells import Row, row_text
+from seb_gcn.tables.labelled import Labelled
 from seb_gcn.tables.writer import Added, write_table
 
 _JOINED = "results LEFT JOIN corrections USING (row)"
@@ -87,6 +88,15 @@ def correct(job: Job, labels: Mapping[int, str | None]) -> None:
 
 def full_text(job: Job, row: int) -> str:
     return row_text(next(islice(job.table.rows(), row, None)), text_indices(job))
+
+
+def reviewed_rows(job: Job, with_flagged: bool) -> list[Labelled]:
+    """A finished job's texts with their final labels, to train on."""
+    wanted = "1" if with_flagged else "note = '' OR corrections.label NOT NULL"
+    labels = dict(job.query(f"SELECT row, {_FINAL} FROM {_JOINED} WHERE {wanted}"))
+    columns = text_indices(job)
+    rows = enumerate(job.table.rows())
+    return [Labelled(row_text(row, columns), labels[at]) for at, row in rows if labels.get(at)]
 
 
 def totals(job: Job) -> dict[str, int]:

@@ -1,11 +1,10 @@
 """The one job runner. Each batch is one transaction, so a killed job goes on where it stopped."""
 
+import shutil
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import islice
-
-from filelock import Timeout
 
 from seb_gcn.catalogue import describe_model
 from seb_gcn.errors import Message, SebGcnError
@@ -28,18 +27,18 @@ def run_job(job: Job, labeller: Labeller, report: Callable[[int], object] = int)
     """Label the rows that are left, unless the job is cancelled. `report` gets the rows done."""
     if job.cancelled:  # or deleted, in which case locking would make its folder again
         return
-    try:
-        with job.lock(wait=2):
+    with job.working():
+        if not job.finished:
             _adopt_model(job)
             _label_rest(job, labeller, report)
-    except Timeout as error:
-        raise SebGcnError("This job is already running.", "此任务已在运行。") from error
+        if job.finished and job.request.own_model:
+            shutil.rmtree(job.model, ignore_errors=True)
 
 
 def _adopt_model(job: Job) -> None:
     """One result never mixes two models: if an upgrade changed the weights, start again."""
-    model = describe_model(job.request.model)
-    if job.fact("model") != model and not job.finished:
+    model = describe_model(job.model)
+    if job.fact("model") != model:
         job.query("DELETE FROM results")
         job.record("model", model)
 

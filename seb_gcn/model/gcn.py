@@ -68,9 +68,11 @@ class GraphNetworks(nn.Module):
         # Node features, for this batch's words and their neighbours alone.
         near, places = self.neighbours[:, ids][active].unique(return_inverse=True)
         own = spell(list(distinct), encoder.tokenizer).to(device)
-        spellings = torch.cat([own, self.spellings[near]])
-        characters = self.narrow(encoder.embeddings).float()
-        nodes = embedding_bag(spellings, characters, padding_idx=encoder.tokenizer.pad)
+        tokens, spellings = torch.cat([own, self.spellings[near]]).unique(return_inverse=True)
+        characters = self.narrow(encoder.embeddings.detach()[tokens]).float()
+        real = (tokens != encoder.tokenizer.pad)[spellings].float()
+        means = nn.functional.normalize(real, p=1)
+        nodes = embedding_bag(spellings, characters, mode="sum", per_sample_weights=means)
         nodes = nodes + embedding(torch.cat([ids, near]), self.memory)
         words, others = nodes.split([len(ids), len(near)])
 

@@ -8,7 +8,7 @@ from typing import Any
 from safetensors import SafetensorError
 from safetensors.numpy import load_file, save
 
-from seb_gcn.catalogue import BUNDLED, damaged
+from seb_gcn.catalogue import BUNDLED, damaged, read_metrics
 from seb_gcn.errors import SebGcnError
 from seb_gcn.graphs.corpus import CorpusGraphs
 from seb_gcn.model.encoder import Encoder
@@ -30,6 +30,8 @@ class Settings:
     review_below: float = 0.5
     english: dict[str, str] = field(default_factory=dict)  # the labels' English names
     built_from: dict[str, str] = field(default_factory=dict)  # a line in each language
+    without: list[str] = field(default_factory=list)  # parts that it was trained without
+    dictionary: str = ""  # the lines of a jieba user dictionary
     bundled_parser: bool = False  # true only of the models that ship beside it
 
 
@@ -61,6 +63,8 @@ def load_model(folder: Path) -> Model:
         described = json.loads((folder / "model.json").read_bytes())
         if described.pop("format") <= FORMAT:
             return _assemble(folder, Sizes(**described.pop("sizes")), Settings(**described))
+    except SebGcnError:
+        raise
     except (OSError, ValueError, LookupError, TypeError, RuntimeError, SafetensorError) as error:
         raise damaged(folder, error) from error
     raise SebGcnError(
@@ -75,5 +79,4 @@ def _assemble(folder: Path, sizes: Sizes, settings: Settings) -> Model:
     network = Network(Encoder(read_config(folder), Tokenizer.load(folder)), graphs, sizes)
     network.load_state_dict(read_weights(folder))
     parser = Parser.load((BUNDLED if settings.bundled_parser else folder) / "parser")
-    metrics = json.loads((folder / "metrics.json").read_bytes())
-    return Model(network.eval(), parser, settings, metrics)
+    return Model(network.eval(), parser, settings, read_metrics(folder))

@@ -14,7 +14,8 @@ import charset_normalizer
 
 from seb_gcn.errors import SebGcnError
 
-TEXT_KINDS = {".csv": "csv", ".tsv": "csv", ".txt": "lines", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+_JSON_LINES = dict.fromkeys([".jsonl", ".ndjson", ".json"], "jsonl")
+TEXT_KINDS = {".csv": "csv", ".tsv": "csv", ".txt": "lines", **_JSON_LINES}
 KINDS = TEXT_KINDS | {".xlsx": "workbook", ".xls": "workbook", ".parquet": "parquet"}
 _OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".xz": lzma.open}
 SUFFIXES = (*KINDS, *_OPENERS, ".zip")

@@ -1,4 +1,4 @@
-"""Tell from a table's first rows where its header is, and which columns hold text and dates."""
+"""Tell from a table's first rows where its header is, and which columns hold what."""
 
 import re
 from collections.abc import Sequence
@@ -15,6 +15,13 @@ _BODY = re.compile(
     r"|contents?|texts?|body|article|essay|sentence|news)"
 )
 _SUMMARY = re.compile(_OF + r"(?:摘要|导语|简介|描述|summary|abstract|description|lead)")
+_LABELS = (  # the likeliest first
+    r"finallabel\d*",
+    r"labeldesc|labelname|labeltext",
+    r"labels?|标签|类别|分类",
+    _OF + r"(?:class|category|topic|标签|类别|分类|类型|主题|栏目|频道|版块|板块)(?:name|名称?)?",
+)
+_OURS = re.compile(r"(?:predictedlabel|correctedlabel|confidence|needsreview|note)\d*")
 _NAME_LIKE = re.compile(
     r"[a-z][a-z0-9]{0,30}|.{0,6}(?:标题|内容|正文|文本|名称|描述|摘要|评论|列\d*)"
 )
@@ -99,6 +106,21 @@ def suggest_text(names: Sequence[str], rows: Sequence[Row]) -> list[str]:
         return title + body
     worded = [name for name in ranked if size[name] >= (6 if varied(name) else 12)]
     return (worded or ranked[:1])[1::-1]  # the shorter of two is the title
+
+
+def suggest_label(names: Sequence[str], rows: Sequence[Row], text: Sequence[str]) -> str | None:
+    """By its name, or else the one column that repeats a few values. Never a model's own answer."""
+    others = [name for name in names if name not in text and not _OURS.fullmatch(name_key(name))]
+    for pattern in _LABELS:
+        if named := [name for name in others if re.fullmatch(pattern, name_key(name))]:
+            return named[-1]  # of two exports' final labels, the later
+
+    def repeats(name: str) -> bool:
+        at = names.index(name)
+        return 2 <= len({as_text(row[at]) for row in rows}) <= len(rows) / 2
+
+    likely = others if len(others) == 1 else list(filter(repeats, others))
+    return likely[0] if len(likely) == 1 else None
 
 
 def suggest_date(names: Sequence[str], rows: Sequence[Row]) -> str | None:

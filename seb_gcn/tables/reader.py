@@ -49,7 +49,7 @@ class Table:
     def rows(self) -> Iterator[Row]:
         """Every data row, padded to the table's width."""
         layout, width = self.layout, len(self.layout.columns)
-        with _reading(self.path):
+        with reading(self.path):
             records = islice(read_records(self.path, layout.dialect), layout.header_row, None)
             # An empty line is a row only where it is how an empty cell is written.
             for row in islice((r for r in records if r or width == 1), layout.rows):
@@ -59,27 +59,33 @@ class Table:
         return list(islice(self.rows(), SAMPLE_ROWS))
 
     def find_columns(self, names: Sequence[str]) -> list[str]:
-        """Check the user's choice of text columns, or make the choice for them."""
-        columns = self.layout.columns
-        listed = ", ".join(columns[:50])
-        by_key = {guess.name_key(column): column for column in reversed(columns)}
-        chosen = [
-            name if name in columns else by_key.get(guess.name_key(name), name) for name in names
-        ]
-        for name in chosen:
-            if name not in columns:
-                raise SebGcnError(
-                    f"{self.path.name} has no column {name!r}. Its columns are: {listed}.",
-                    f"{self.path.name} 中没有 {name!r} 列。现有的列：{listed}。",
-                )
-        chosen = list(dict.fromkeys(chosen)) or guess.suggest_text(columns, self.sample())
-        if not chosen:
-            raise SebGcnError(
-                f"No column of {self.path.name} looks like Chinese text. "
-                f"Name one with --text-column: {listed}.",
-                f"{self.path.name} 中没有哪一列像中文文本，请自行选择：{listed}。",
-            )
+        return find_text(self.path.name, self.layout.columns, self.sample(), names)
+
+
+def find_column(file: str, columns: Sequence[str], name: str) -> str:
+    """The column of that name, or else of that name in another case or width."""
+    alike = (column for column in columns if guess.name_key(column) == guess.name_key(name))
+    if found := name if name in columns else next(alike, None):
+        return found
+    listed = ", ".join(columns[:50])
+    raise SebGcnError(
+        f"{file} has no column {name!r}. Its columns are: {listed}.",
+        f"{file} 中没有 {name!r} 列。现有的列：{listed}。",
+    )
+
+
+def find_text(
+    file: str, columns: Sequence[str], sample: Sequence[Row], names: Sequence[str]
+) -> list[str]:
+    """Check the user's choice of text columns, or make the choice for them."""
+    chosen = list(dict.fromkeys(find_column(file, columns, name) for name in names))
+    if chosen := chosen or guess.suggest_text(columns, sample):
         return chosen
+    listed = ", ".join(columns[:50])
+    raise SebGcnError(
+        f"No column of {file} looks like Chinese text. Name one with --text-column: {listed}.",
+        f"{file} 中没有哪一列像中文文本，请自行选择：{listed}。",
+    )
 
 
 class SeveralSheetsError(SebGcnError):
@@ -99,7 +105,7 @@ def open_table(
     max_unpacked_mb: int = MAX_UNPACKED_MB,
 ) -> Table:
     """Read the file through once, so that any fault in it shows before work starts."""
-    with _reading(path):
+    with reading(path):
         path.stat()
         kind = files.kind_of(path)
         files.check_unpacked_size(path, max_unpacked_mb)
@@ -130,7 +136,8 @@ def unique_names(names: Iterable[str], taken: Iterable[str] = ()) -> list[str]:
 
 
 @contextmanager
-def _reading(path: Path) -> Iterator[None]:
+def reading(path: Path) -> Iterator[None]:
+    """Turn whatever goes wrong with a user's file into a message."""
     try:
         yield
     except SebGcnError:

@@ -123,9 +123,11 @@ def _objects(path: Path, encoding: str) -> Iterator[dict[str, object]]:
             continue
         try:
             item = json.loads(line, strict=False)
+            if isinstance(item, list):  # a whole table on one line
+                raise ValueError
         except (ValueError, RecursionError) as error:
             raise SebGcnError(
-                f"Line {number} of {path.name} is not valid JSON. Each line must be one object.",
-                f"{path.name} 第 {number} 行不是有效的 JSON。每行应是一个对象。",
+                f"Line {number} of {path.name} is not a valid JSON object. Each line must be one.",
+                f"{path.name} 第 {number} 行不是有效的 JSON 对象。每行应是一个对象。",
             ) from error
         yield item if isinstance(item, dict) else {"text": item}

@@ -4,15 +4,13 @@ import csv
 import datetime
 import json
 import math
-import os
 import re
-import secrets
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
 
+from seb_gcn.disk import replacing
 from seb_gcn.errors import SebGcnError
 from seb_gcn.tables.cells import Row, as_text
 from seb_gcn.tables.reader import Table, unique_names
@@ -64,21 +62,6 @@ def write_table(table: Table, added: Added, values: Iterable[Row], path: Path) -
     rows = (row + more for row, more in zip(table.rows(), values, strict=True))
     with replacing(path) as partial:
         WRITERS[path.suffix.lower()](partial, table, ours, rows)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """Give a temporary name to write to, and move the file into place once it is on the disk."""
-    path = path.resolve()
-    partial = path.with_name(f".{secrets.token_hex(6)}.partial")
-    try:
-        partial.touch(path.stat().st_mode if path.exists() else 0o666)
-        yield partial
-        with partial.open("rb+") as written:
-            os.fsync(written.fileno())
-        partial.replace(path)
-    finally:
-        partial.unlink(missing_ok=True)
 
 
 def _with_header(table: Table, added: Added, rows: Iterator[Row]) -> Iterator[Row]:

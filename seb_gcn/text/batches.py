@@ -8,12 +8,12 @@ from seb_gcn.text.document import Document, read_document
 
 
 def read_batches(
-    texts: Iterable[str], budget: int, characters: int, workers: int = 1
+    texts: Iterable[str], budget: int, characters: int, workers: int = 1, dictionary: str = ""
 ) -> Iterator[list[Document]]:
     """Yield the texts' documents in order, about `characters` read characters at a time."""
     batches = in_batches(texts, budget, characters)
     if workers == 1:
-        yield from (read_all(batch, budget) for batch in batches)
+        yield from (read_all(batch, budget, dictionary) for batch in batches)
         return
     # Unlike multiprocessing's, these workers do not run the caller's script again.
     from loky import get_reusable_executor
@@ -21,14 +21,14 @@ def read_batches(
     pool = get_reusable_executor(workers, timeout=60)
     ahead: deque[Future[list[Document]]] = deque()
     for batch in batches:
-        ahead.append(pool.submit(read_all, batch, budget))
+        ahead.append(pool.submit(read_all, batch, budget, dictionary))
         if len(ahead) > workers:  # no further ahead, so that memory stays flat
             yield ahead.popleft().result()
     yield from (future.result() for future in ahead)
 
 
-def read_all(texts: list[str], budget: int) -> list[Document]:
-    return [read_document(text, budget) for text in texts]
+def read_all(texts: list[str], budget: int, dictionary: str) -> list[Document]:
+    return [read_document(text, budget, dictionary) for text in texts]
 
 
 def work_of(text: str, budget: int) -> int:

@@ -29,18 +29,19 @@ class Document:
     unread: list[Span]
 
 
-def read_sentence(text: str, span: Span) -> Sentence:
+def read_sentence(text: str, span: Span, dictionary: str = "") -> Sentence:
     start, end = span
     folded, offsets = normalise(text[start:end])
-    words = list(cut_words(folded))
+    words = list(cut_words(folded, dictionary))
     spans = [(start + offsets[at], start + offsets[at + len(word)]) for word, at in words]
     return Sentence([word for word, _ in words], spans)
 
 
-def read_document(text: str, budget: int) -> Document:
+def read_document(text: str, budget: int, dictionary: str = "") -> Document:
     """Cut into words the sentences that fit a reading budget, given in characters."""
     spans = split_sentences(text)
     chosen = choose_sentences(spans, budget)
     bounds = zip([-1, *chosen], [*chosen, len(spans)], strict=True)
     unread = [(spans[a + 1][0], spans[b - 1][1]) for a, b in bounds if b - a > 1]
-    return Document(text, [read_sentence(text, spans[index]) for index in chosen], unread)
+    sentences = [read_sentence(text, spans[index], dictionary) for index in chosen]
+    return Document(text, sentences, unread)

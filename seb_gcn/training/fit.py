@@ -11,10 +11,12 @@ from seb_gcn.graphs.corpus import build_graphs
 from seb_gcn.model.encoder import Encoder
 from seb_gcn.model.gcn import spell
 from seb_gcn.model.network import Network, Sizes
-from seb_gcn.parts import EVERYTHING, VARIANTS, Parts, every_setting
+from seb_gcn.parts import VARIANTS, Parts, every_setting, parts_on
 from seb_gcn.text.document import Document
-from seb_gcn.training.loop import run_steps
+from seb_gcn.training.loop import Watch, run_steps
 from seb_gcn.training.optimiser import Optimiser
+
+SORTED_TOGETHER = 6  # batches
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Training:
     max_words: int = 40_000
     neighbours: int = 8
     seed: int = 0
+    without: tuple[str, ...] = ()  # parts that the model never has
 
 
 def new_network(
@@ -59,17 +62,19 @@ def fit(
     examples: Sequence[Example],
     training: Training,
     checkpoint: Path | None = None,
+    watch: Watch | None = None,
 ) -> None:
     device = network.gcns.memory.device
     draw = random.Random(training.seed)
-    settings, variants = every_setting(), list(VARIANTS.values())
+    whole = parts_on(training.without)
+    settings = every_setting(whole)
+    variants = [on for on in VARIANTS.values() if on <= whole] or [whole]
     steps: list[list[tuple[Example, Parts]]] = []
     for _ in range(training.epochs):
-        shuffled = draw.sample(examples, len(examples))
-        for start in range(0, len(shuffled), training.batch):
+        for batch in _batches([_crop(example, draw) for example in examples], training.batch, draw):
             reduced = draw.choice(variants if draw.random() < 0.2 else settings)
-            on = EVERYTHING if draw.random() < training.whole_share else reduced
-            steps.append([(_crop(e, draw), on) for e in shuffled[start : start + training.batch]])
+            on = whole if draw.random() < training.whole_share else reduced
+            steps.append([(example, on) for example in batch])
 
     def loss_of(step: Sequence[tuple[Example, Parts]]) -> torch.Tensor:
         batch, on = [example for example, _ in step], step[0][1]
@@ -84,7 +89,25 @@ def fit(
         ([network.gcns.memory], training.memory_rate),
         (others, training.rate),
     ]
-    run_steps(network, Optimiser(groups, device), steps, loss_of, checkpoint)
+    run_steps(network, Optimiser(groups, device), steps, loss_of, checkpoint, watch)
+
+
+def _batches(examples: list[Example], size: int, draw: random.Random) -> list[list[Example]]:
+    """Random batches of roughly like length, which the encoder takes in fewer passes."""
+
+    def length(example: Example) -> int:
+        return max(each.spans[-1][1] - each.spans[0][0] for each in example.document.sentences)
+
+    draw.shuffle(examples)
+    batches = []
+    for start in range(0, len(examples), SORTED_TOGETHER * size):
+        pool = sorted(examples[start : start + SORTED_TOGETHER * size], key=length)
+        count = -(-len(pool) // size)  # even sizes, so that no step rests on a row or two
+        batches += [
+            pool[n * len(pool) // count : (n + 1) * len(pool) // count] for n in range(count)
+        ]
+    draw.shuffle(batches)
+    return batches
 
 
 def _crop(example: Example, draw: random.Random) -> Example:

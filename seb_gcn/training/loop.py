@@ -9,11 +9,13 @@ from typing import TypeVar
 import torch
 
 from seb_gcn.devices import Shrinker, mixed_precision
+from seb_gcn.disk import replacing
 from seb_gcn.training.optimiser import Optimiser
 
 Item = TypeVar("Item")
+Watch = Callable[[int, int, torch.Tensor], bool]  # step, steps, loss; false to stop early
 log = logging.getLogger(__name__)
-REPORT_EVERY = 60  # seconds
+REPORT_EVERY = 30  # seconds, and a checkpoint with each
 
 
 def run_steps(
@@ -22,6 +24,7 @@ def run_steps(
     steps: Sequence[Sequence[Item]],
     loss_of: Callable[[Sequence[Item]], torch.Tensor],
     checkpoint: Path | None = None,
+    watch: Watch | None = None,
 ) -> None:
     """Take one update for each of `steps`, going on from `checkpoint` if that file exists."""
     device = next(network.parameters()).device
@@ -49,11 +52,13 @@ def run_steps(
         torch.manual_seed(number)  # so that a resumed run draws the same noise
         losses.append(shrinker.run(gradients, steps[number - 1]))
         optimiser.step(number / (len(steps) + 1))
+        if watch and not watch(number, len(steps), losses[-1]):
+            break
         if number == len(steps) or time.monotonic() - reported > REPORT_EVERY:
             log.info("step %d of %d, loss %.4f", number, len(steps), torch.stack(losses).mean())
             losses, reported = [], time.monotonic()
             if checkpoint:
                 state = {"network": network.state_dict(), "optimiser": optimiser.state_dict()}
-                torch.save({**state, "done": number}, checkpoint.with_suffix(".partial"))
-                checkpoint.with_suffix(".partial").replace(checkpoint)
+                with replacing(checkpoint) as partial, partial.open("wb") as file:
+                    torch.save({**state, "done": number}, file)
     network.eval()

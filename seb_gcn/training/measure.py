@@ -1,6 +1,7 @@
 """Score a network on parsed examples, and calibrate its confidence."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import torch
@@ -8,7 +9,8 @@ from scipy.optimize import minimize_scalar
 
 from seb_gcn.devices import mixed_precision
 from seb_gcn.model.network import Network
-from seb_gcn.parts import EVERYTHING, Parts
+from seb_gcn.model.saving import Settings
+from seb_gcn.parts import EVERYTHING, Parts, every_setting, setting_name
 from seb_gcn.training.fit import Example, label_losses
 
 
@@ -33,11 +35,36 @@ def is_right(logits: torch.Tensor, examples: Sequence[Example]) -> np.ndarray:
     return np.array([guess in example.labels for guess, example in guesses])
 
 
+def accuracy_by_setting(
+    network: Network, examples: Sequence[Example], within: Parts = EVERYTHING
+) -> dict[str, Any]:
+    settings = every_setting(within)
+    accuracy = {
+        setting_name(on): round(float(is_right(logits, examples).mean()), 4)
+        for on, logits in zip(settings, logits_at(network, examples, settings), strict=True)
+    }
+    return {"rows": len(examples), "accuracy": accuracy}
+
+
+def calibrate(
+    settings: Settings, logits: torch.Tensor, dev: Sequence[Example], accuracy: float
+) -> None:
+    """Set the temperature, and the threshold above which dev rows reach `accuracy`."""
+    settings.temperature = round(fit_temperature(logits, dev), 3)
+    confidence = (logits / settings.temperature).softmax(1).amax(1).numpy()
+    threshold = review_threshold(confidence, is_right(logits, dev), accuracy)
+    settings.review_below = round(max(threshold, 0.5), 3)  # less is likelier wrong than right
+
+
 def fit_temperature(logits: torch.Tensor, examples: Sequence[Example]) -> float:
-    """The divisor of the logits that makes the right labels likeliest."""
+    """The divisor of the logits that makes the right labels likeliest.
+
+    A weak pull towards 1 keeps a handful of rows, all of them right, from making it tiny.
+    """
     labels = [example.labels for example in examples]
     best = minimize_scalar(
-        lambda t: float(label_losses(logits / t, labels).mean()), bounds=(0.3, 5)
+        lambda t: float(label_losses(logits / t, labels).sum()) + 3 * np.log(t) ** 2,
+        bounds=(0.3, 5),
     )
     return float(best.x)
 

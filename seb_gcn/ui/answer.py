@@ -101,7 +101,7 @@ def show_article(answer: Explanation) -> None:
     def pick() -> None:
         st.session_state.picked = tuple(map(int, st.session_state.shaded.pick.split(",")))
 
-    shaded = "attention" not in session.without()
+    shaded = "attention" not in session.without() + session.lacking()
     st.subheader(say("What the model attended to", "模型关注了什么"), anchor=False)
     st.caption(
         say(

@@ -1,8 +1,8 @@
 """Choose one of the visitor's jobs, watch it, and cancel, resume or delete it."""
 
 import datetime
+from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
 from html import escape
 from pathlib import Path
 
@@ -10,62 +10,69 @@ import streamlit as st
 
 from seb_gcn.errors import SebGcnError
 from seb_gcn.jobs.background import keep_running, resume
-from seb_gcn.jobs.job import Job, delete_job
+from seb_gcn.jobs.job import Job
+from seb_gcn.jobs.task import delete_job
+from seb_gcn.jobs.training import TrainingJob
 from seb_gcn.ui import session
 from seb_gcn.ui.sidebar import PART_NAMES
 from seb_gcn.ui.wording import notice, say, showing_errors
 
 
-def _keep_running(job: Job) -> bool:
-    return keep_running(
-        job, partial(session.load_classifier, job.request.model), session.device_name()
-    )
+def is_running(job: Job | TrainingJob) -> bool:
+    """Whether it runs, having started it if it should."""
+    return keep_running(job, session.load_classifier, session.device_name())
 
 
 def revive_jobs() -> None:
     """Once a visit, restart whatever a stopped server left unfinished."""
     if not st.session_state.get("revived"):
         st.session_state.revived = True
-        for folder in session.workspace().job_folders().values():
-            with suppress(SebGcnError, OSError):  # said when that job is opened
-                _keep_running(Job(folder))
+        for kind, opened in (("jobs", Job), ("models", TrainingJob)):
+            for folder in session.workspace().job_folders(kind).values():
+                with suppress(SebGcnError, OSError):  # said when that job is opened
+                    is_running(opened(folder))
 
 
 def choose_job() -> Job | None:
-    state, folders = st.session_state, session.workspace().job_folders()
+    loses = say("This removes its file, results and corrections.", "将删除其文件、结果和修正。")
+    folder = choose_folder("jobs", say("Your jobs", "我的任务"), job_title, loses)
+    return Job(folder) if folder else None
+
+
+def choose_folder(kind: str, title: str, name_of: Callable[[Path], str], loses: str) -> Path | None:
+    """A menu of the visitor's jobs of one kind, with a button to delete the chosen one."""
+    state, folders = st.session_state, session.workspace().job_folders(kind)
     if not folders:
         return None
-    wanted = state.get("shown_job") or st.query_params.get("job")
-    state.shown_job = state.job_menu = wanted if wanted in folders else next(iter(folders))
-    session.keep_in_address("job", state.shown_job)
+    shown, menu = f"shown_{kind}", f"menu_{kind}"
+    wanted = state.get(shown) or st.query_params.get("job")
+    chosen = state[shown] = state[menu] = wanted if wanted in folders else next(iter(folders))
+    session.keep_in_address("job", chosen)
+    names = {name: name_of(folder) for name, folder in folders.items()}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         st.selectbox(
-            say("Your jobs", "我的任务"),
-            folders,
-            format_func=lambda name: _title(folders[name]),
-            key="job_menu",
-            on_change=lambda: state.update(shown_job=state.job_menu),
+            title,
+            names,
+            format_func=names.__getitem__,
+            key=menu,
+            on_change=lambda: state.update({shown: state[menu]}),
         )
-        with st.popover(
-            say("Delete", "删除"), icon=":material/delete:", key=f"ask_{state.shown_job}"
-        ):
-            st.write(
-                say("This removes its file, results and corrections.", "将删除其文件、结果和修正。")
-            )
-            if st.button(say("Delete for good", "永久删除"), key=f"delete_{state.shown_job}"):
-                delete_job(folders[state.shown_job])
+        with st.popover(say("Delete", "删除"), icon=":material/delete:", key=f"ask_{chosen}"):
+            st.write(loses)
+            if st.button(say("Delete for good", "永久删除"), key=f"delete_{chosen}"):
+                delete_job(folders[chosen])
                 st.rerun()
     if state.workspace:
         st.caption(
             say(
-                "Bookmark this page to come back. Anyone with its address can open your jobs.",
-                "请收藏本页以便再次访问。任何得到此网址的人都能打开你的任务。",
+                "Bookmark this page to come back. Anyone with its address can open your work.",
+                "请收藏本页以便再次访问。任何得到此网址的人都能打开你的任务和模型。",
             )
         )
-    return Job(folders[state.shown_job])
+    return folders[chosen]
 
 
-def _title(folder: Path) -> str:
+def job_title(folder: Path) -> str:
     created = datetime.datetime.fromtimestamp(int(folder.name.partition("-")[0]) / 1000)
     return " · ".join(
         [*(path.name for path in folder.glob("input/*")), f"{created:%Y-%m-%d %H:%M:%S}"]
@@ -83,28 +90,39 @@ def show_job(job: Job) -> None:
     if request.layout.dialect.sheet:
         facts.append(say("Sheet: ", "工作表：") + request.layout.dialect.sheet)
     st.html(f'<div class="seb-quiet">{escape(" · ".join(facts))}</div>')
-    if _keep_running(job):
+    if is_running(job):
         _watch(job)
     elif not job.finished:
         _show_progress(job, say("stopped", "已停止"))
-        if job.failure:
-            notice(say(*job.failure))
-        elif not job.cancelled:
-            notice(
-                say(
-                    "The job keeps stopping. Is the disk or memory full?",
-                    "任务反复中断，请检查磁盘和内存。",
-                )
+        offer_resume(job)
+
+
+def offer_resume(job: Job | TrainingJob) -> None:
+    if job.failure:
+        notice(say(*job.failure))
+    elif not job.cancelled:
+        notice(
+            say(
+                "The job keeps stopping. Is the disk or memory full?",
+                "任务反复中断，请检查磁盘和内存。",
             )
-        if st.button(say("Resume", "继续"), type="primary", key="resume"):
-            resume(job)
-            st.rerun()
+        )
+    if st.button(say("Resume", "继续"), type="primary", key="resume"):
+        resume(job)
+        st.rerun()
+
+
+def offer_cancel(job: Job | TrainingJob) -> None:
+    st.caption(say("You can leave this page; the job goes on.", "可以离开本页，任务会继续进行。"))
+    if st.button(say("Cancel", "取消"), key="cancel"):
+        job.cancel()
+        st.rerun()
 
 
 @st.fragment(run_every=0.7)
 def _watch(job: Job) -> None:
     with showing_errors():
-        if job.cancelled or not _keep_running(job):
+        if job.cancelled or not is_running(job):
             st.rerun()
         speed = job.running and job.fact("rows_a_second")
         if speed:
@@ -114,12 +132,7 @@ def _watch(job: Job) -> None:
             _show_progress(
                 job, say("starting, or waiting for another job", "正在启动或等待其他任务")
             )
-        st.caption(
-            say("You can leave this page; the job goes on.", "可以离开本页，任务会继续进行。")
-        )
-        if st.button(say("Cancel", "取消"), key="cancel"):
-            job.cancel()
-            st.rerun()
+        offer_cancel(job)
 
 
 def _show_progress(job: Job, status: str) -> None:

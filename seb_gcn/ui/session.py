@@ -8,9 +8,10 @@ from urllib.parse import urlsplit
 import streamlit as st
 
 import seb_gcn
-from seb_gcn.catalogue import DEFAULT_MODEL
+from seb_gcn.catalogue import DEFAULT_MODEL, bundled_models
+from seb_gcn.jobs.training import TrainingJob
 from seb_gcn.jobs.workspace import Workspace, valid_key
-from seb_gcn.parts import PARTS
+from seb_gcn.parts import EVERYTHING, PARTS, parts_on
 from seb_gcn.ui.launch import SITE
 
 if TYPE_CHECKING:
@@ -31,21 +32,37 @@ def device_name() -> str:
     return os.environ.get("SEB_GCN_DEVICE", "auto")
 
 
-@st.cache_resource(show_spinner=False)
+@st.cache_resource(show_spinner=False, max_entries=4)
 def load_classifier(name: str) -> "Classifier":
     return seb_gcn.load(name, device_name())
 
 
 def model_name() -> str:
+    """A bundled model's name, or the name of the folder that holds one of the visitor's."""
     return str(st.session_state.get("model", DEFAULT_MODEL))
 
 
+def own_model() -> TrainingJob | None:
+    bundled = model_name() in bundled_models()
+    return None if bundled else TrainingJob(workspace().folder / "models" / model_name())
+
+
 def classifier() -> "Classifier":
-    return load_classifier(model_name())
+    own = own_model()
+    return load_classifier(str(own.model_folder) if own else model_name())
+
+
+def lacking() -> list[str]:
+    """The parts that the model was trained without."""
+    own = own_model()
+    return sorted(EVERYTHING - parts_on(own.options.without)) if own else []
 
 
 def without() -> list[str]:
-    return [part for part in PARTS if not st.session_state.get(f"part_{part}", True)]
+    """The parts that the visitor has switched off."""
+    off = [part for part in PARTS if not st.session_state.get(f"part_{part}", True)]
+    never = lacking()
+    return [part for part in off if part not in never]
 
 
 def is_owner() -> bool:

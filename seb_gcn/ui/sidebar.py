@@ -2,9 +2,10 @@
 
 import streamlit as st
 
-from seb_gcn.catalogue import bundled_models
+from seb_gcn.catalogue import DEFAULT_MODEL, bundled_models
 from seb_gcn.errors import Message
 from seb_gcn.parts import INPUTS, PARTS, VARIANTS
+from seb_gcn.training.evaluation import wilson_interval
 from seb_gcn.ui import session
 from seb_gcn.ui.wording import LANGUAGES, language, say, showing_errors
 
@@ -31,18 +32,23 @@ def show_sidebar() -> None:
         label_visibility="collapsed",
         width="stretch",
     )
-    st.selectbox(say("Model", "模型"), bundled_models(), key="model")
+    _choose_model()
     about = st.container()
 
-    on = {part for part in PARTS if state.setdefault(f"part_{part}", True)}
+    lacking = session.lacking()
+    on = {part for part in PARTS if state.setdefault(f"part_{part}", True)} - set(lacking)
     state.variant = next((name for name, parts in VARIANTS.items() if parts == on), None)
     st.pills(
         say("The paper's variants", "论文中的变体"), VARIANTS, key="variant", on_change=_set_variant
     )
     with st.container(gap="xxsmall"):
         for part in PARTS:
-            idle = part == "residual" and "bigru" not in on
-            st.toggle(say(*PART_NAMES[part]), key=f"part_{part}", disabled=idle)
+            name, idle = say(*PART_NAMES[part]), part == "residual" and "bigru" not in on
+            if part in lacking:
+                why = say("This model was trained without it.", "此模型训练时未使用该部件。")
+                st.toggle(name, key=f"lacks_{part}", disabled=True, help=why)
+            else:
+                st.toggle(name, key=f"part_{part}", disabled=idle)
 
     with showing_errors():
         with about, st.spinner(say("Loading the model…", "正在加载模型……")):
@@ -57,6 +63,17 @@ def show_sidebar() -> None:
             _show_accuracy()
 
 
+def _choose_model() -> None:
+    state, trainings = st.session_state, session.workspace().trainings()
+    names = {name: name for name in bundled_models()}
+    names |= {folder: job.name for folder, job in trainings.items() if job.finished}
+    wanted = state.get("model") or st.query_params.get("model")
+    state.model, state.offered_models = wanted if wanted in names else DEFAULT_MODEL, set(names)
+    if state.model != DEFAULT_MODEL or "model" in st.query_params:
+        session.keep_in_address("model", state.model)
+    st.selectbox(say("Model", "模型"), names, format_func=names.__getitem__, key="model")
+
+
 def _set_variant() -> None:
     if st.session_state.variant:
         for part in PARTS:
@@ -69,16 +86,18 @@ def _show_accuracy() -> None:
     if accuracy is None or full is None:
         return
     rows, change = model.metrics["settings"]["rows"], 100 * (accuracy - full)
+    low, high = wilson_interval(accuracy, rows)
+    kind = ("test", "测试") if model.metrics["settings"]["split"] == "test" else ("dev", "验证")
     moved = say(f"{change:+.1f} against the full model", f"{change:+.1f}（相对完整模型）")
     st.metric(
         say("Accuracy at this setting", "此设置下的实测准确率"),
         f"{accuracy:.1%}",
         moved if session.without() else None,
         help=say(
-            f"Measured on {rows:,} test texts, give or take 2 points. It is this one model with "
-            "parts switched off, not a variant retrained from scratch.",
-            f"在 {rows:,} 条测试文本上测得，误差约 ±2 个百分点。这是同一模型关闭部件后的结果，"
-            "不是从头训练的变体。",
+            f"Measured on {rows:,} {kind[0]} texts; its 95% interval is {low:.0%} to {high:.0%}. "
+            "It is this one model with parts switched off, not a variant retrained from scratch.",
+            f"在 {rows:,} 条{kind[1]}文本上测得，95% 置信区间为 {low:.0%} 至 {high:.0%}。"
+            "这是同一模型关闭部件后的结果，不是从头训练的变体。",
         ),
         border=True,
     )
