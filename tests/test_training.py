@@ -98,3 +98,4 @@ def test_the_review_threshold_keeps_as_many_rows_as_it_can():
     confidence = np.array([0.9, 0.8, 0.7, 0.6, 0.5])
     assert review_threshold(confidence, np.array([1, 0, 1, 1, 0]), 0.75) == 0.6
     assert review_threshold(confidence, np.zeros(5), 0.75) == 1
+    assert review_threshold(np.array([0.99, 0.98]), np.array([True, True]), 0.9) == 0

@@ -71,6 +71,8 @@ def fit_temperature(logits: torch.Tensor, examples: Sequence[Example]) -> float:
 
 def review_threshold(confidence: np.ndarray, right: np.ndarray, accuracy: float) -> float:
     """The lowest confidence such that the rows at or above it reach `accuracy`; 1 if none does."""
+    if right.mean() >= accuracy:
+        return 0.0  # not the least confidence seen, which may be near 1 among a few easy rows
     order = np.argsort(-confidence)
     running = right[order].cumsum() / np.arange(1, len(order) + 1)
     return float(confidence[order][running >= accuracy].min(initial=1.0))
