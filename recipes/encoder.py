@@ -119,7 +119,8 @@ def main() -> None:
         (index,) = step
         # A masked character must be worked out from its context, which the teacher saw whole.
         ids, mask, *_ = batches[index].hiding(0.05, tokenizer.masked)
-        guess = head(student.transformer(ids, mask).last_hidden_state[mask])
+        with mixed_precision(device):
+            guess = head(student.transformer(ids, mask).last_hidden_state[mask]).float()
         return torch.nn.functional.mse_loss(guess, (states[index].to(device) - centre) / spread)
 
     shuffler = np.random.default_rng(0)

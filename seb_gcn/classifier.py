@@ -10,7 +10,7 @@ import torch
 
 from seb_gcn.catalogue import DEFAULT_MODEL, find_model
 from seb_gcn.cores import on_cores
-from seb_gcn.devices import Shrinker, batch_characters, choose_device, mixed_precision, text_workers
+from seb_gcn.devices import Shrinker, batch_characters, choose_device, text_workers
 from seb_gcn.errors import SebGcnError
 from seb_gcn.explanation import Arc, ExplainedSentence, Explanation, Word
 from seb_gcn.model.network import Output
@@ -119,8 +119,7 @@ class Classifier:
     def _run(self, documents: Sequence[Document], on: Parts) -> Output:
         sentences = [sentence for document in documents for sentence in document.sentences]
         self._parser.parse(sentences, [part for part in TASKS if part in on])
-        with mixed_precision(self.device):
-            return self._network.forward(documents, on)
+        return self._network.forward(documents, on)
 
     def _probabilities(self, output: Output) -> np.ndarray:
         return (output.logits.cpu().double() / self.settings.temperature).softmax(1).numpy()

@@ -4,7 +4,6 @@ import json
 import shutil
 import socket
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import nullcontext
 from functools import partial
 
 import numpy as np
@@ -147,7 +146,6 @@ def test_out_of_memory_shrinks_the_batch(tiny_folder, monkeypatch):
 
     monkeypatch.setattr(Network, "forward", cramped)
     monkeypatch.setattr(model, "device", torch.device("meta"))  # batches as on a GPU
-    monkeypatch.setattr("seb_gcn.classifier.mixed_precision", lambda device: nullcontext())
     texts, labels = zip(*toy.headlines(20), strict=True)
     assert model.predict(texts) == list(labels)
     room = 0

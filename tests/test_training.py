@@ -1,9 +1,12 @@
 from dataclasses import replace
 from math import log
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 import torch
+from hypothesis import given
+from hypothesis import strategies as some
 
 from seb_gcn.model.bigru import Level
 from seb_gcn.parts import EVERYTHING, every_setting
@@ -99,3 +102,21 @@ def test_the_review_threshold_keeps_as_many_rows_as_it_can():
     assert review_threshold(confidence, np.array([1, 0, 1, 1, 0]), 0.75) == 0.6
     assert review_threshold(confidence, np.zeros(5), 0.75) == 1
     assert review_threshold(np.array([0.99, 0.98]), np.array([True, True]), 0.9) == 0
+
+
+@given(
+    some.lists(
+        some.lists(some.sampled_from(["足球", "市场", "abc", "赛"]), min_size=1, max_size=30),
+        min_size=1,
+        max_size=9,
+    )
+)
+def test_sentences_that_share_a_row_do_not_see_each_other(sentences):
+    encoder, cpu = toy.encoder().eval(), torch.device("cpu")
+    alone = []
+    for words in sentences:
+        tokens = encoder.tokenizer.pack([words], cpu)
+        states = encoder.transformer(tokens.ids).last_hidden_state[tokens.inner]
+        alone += [word.mean(0) for word in states.split(tokens.sizes.tolist())]
+    with patch("seb_gcn.devices.fast_dtype", return_value=torch.float32):
+        assert torch.allclose(encoder(sentences), torch.stack(alone), atol=1e-5)

@@ -17,7 +17,7 @@ WORDS = {
 }
 SPORT, FINANCE = "球队教练赢得足球联赛冠军", "银行利率上涨影响基金市场"
 RELATIONS = {"dep": ["HED", "SBV", "VOB"], "sdp": ["Root", "AGT", "PAT", "mPUNC"]}
-TRAINING = Training(epochs=12, batch=16, encoder_rate=3e-3, rate=5e-3)
+TRAINING = Training(epochs=24, batch=16, encoder_rate=3e-3, rate=5e-3)
 
 
 def headlines(count, seed=0):

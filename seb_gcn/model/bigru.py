@@ -26,11 +26,10 @@ class Level(nn.Module):
             # Packing the items' numbers, not the items, spares a padded copy of every vector.
             grid = numbers.new_zeros(real.shape).masked_scatter(real, numbers)
             packed = pack_padded_sequence(grid, lengths, batch_first=True, enforce_sorted=False)
-            with torch.autocast(items.device.type, enabled=False):  # rounding adds up over steps
-                read, _ = self.gru(packed._replace(data=items.index_select(0, packed.data)))
+            read, _ = self.gru(packed._replace(data=items.index_select(0, packed.data)))
             states = read.data.index_select(0, packed.data.argsort())
             items = states + items if "residual" in on else states
-        scores = self.score(items).float() if "attention" in on else items.new_zeros(len(items))
+        scores = self.score(items) if "attention" in on else items.new_zeros(len(items))
         padded = scores.new_full(real.shape, -torch.inf).masked_scatter(real, scores)
         weights = padded.softmax(dim=1)[real]
         starts = (lengths.cumsum(0) - lengths).to(items.device)

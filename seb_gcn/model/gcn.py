@@ -69,7 +69,7 @@ class GraphNetworks(nn.Module):
         near, places = self.neighbours[:, ids][active].unique(return_inverse=True)
         own = spell(list(distinct), encoder.tokenizer).to(device)
         tokens, spellings = torch.cat([own, self.spellings[near]]).unique(return_inverse=True)
-        characters = self.narrow(encoder.embeddings.detach()[tokens]).float()
+        characters = self.narrow(encoder.embeddings.detach()[tokens])
         real = (tokens != encoder.tokenizer.pad)[spellings].float()
         means = nn.functional.normalize(real, p=1)
         nodes = embedding_bag(spellings, characters, mode="sum", per_sample_weights=means)
@@ -81,7 +81,7 @@ class GraphNetworks(nn.Module):
             shares = self.shares[index, ids]
             around = embedding_bag(place, others, mode="sum", per_sample_weights=shares)
             mixed = (words + around) / (1 + shares.sum(1, keepdim=True))  # distinct words × width
-            hidden = gelu(self.over_corpus[index](mixed)).float()
+            hidden = gelu(self.over_corpus[index](mixed))
             edges = adjacency(sentences, GRAPHS[index])
             columns, starts, weights = (
                 torch.from_numpy(array).to(device)

@@ -57,7 +57,7 @@ class Network(nn.Module):
         inputs = self.gcns(sentences, self.encoder, on)  # words × GCN width, for each graph
         if "encoder" in on:
             inputs["encoder"] = self.encoder([sentence.words for sentence in sentences])
-        return {part: self.merge[part](vectors).float() for part, vectors in inputs.items()}
+        return {part: self.merge[part](vectors) for part, vectors in inputs.items()}
 
     def decide(
         self, documents: Sequence[Document], inputs: dict[str, torch.Tensor], on: Parts
@@ -67,5 +67,4 @@ class Network(nn.Module):
         sentences, word_weights = self.words(words, torch.tensor(lengths), on)  # sentences × width
         counts = torch.tensor([len(document.sentences) for document in documents])
         articles, sentence_weights = self.sentences(sentences, counts, on)  # documents × width
-        with torch.autocast(articles.device.type, enabled=False):
-            return Output(self.classify(articles), word_weights, sentence_weights)
+        return Output(self.classify(articles), word_weights, sentence_weights)

@@ -52,16 +52,16 @@ class Parser(nn.Module):
 
     def forward(self, tokens: Tokens) -> tuple[torch.Tensor, torch.Tensor]:
         """Return a state for the root and each word, and which of those places are real."""
-        outputs = self.module.backbone(tokens.ids, tokens.mask)
+        with mixed_precision(tokens.ids.device):
+            outputs = self.module.backbone(tokens.ids, tokens.mask)
         states, _ = self.module.processor["dep"](outputs, tokens.mask, tokens.starts, tokens.words)
-        return states, pad(tokens.words, (1, 0), value=True)
+        return states.float(), pad(tokens.words, (1, 0), value=True)
 
     def score_arcs(self, part: str, states: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
         """Score every head for every word: sentences × dependents × heads."""
         layers = self.module.task_heads[TASKS[part]]
         heads, dependents = layers.mlp_arc(states).chunk(2, dim=-1)
-        with torch.autocast(states.device.type, enabled=False):  # faster, at these small sizes
-            scores: torch.Tensor = layers.arc_atten(dependents.float(), heads.float()).squeeze(1)
+        scores: torch.Tensor = layers.arc_atten(dependents, heads).squeeze(1)
         possible = real[:, None, :] & real[:, :, None]
         possible &= ~torch.eye(real.shape[1], dtype=torch.bool, device=real.device)
         possible[:, 0] = False
@@ -73,9 +73,8 @@ class Parser(nn.Module):
         heads, dependents = layers.mlp_rel(states).chunk(2, dim=-1)
         head = pad(heads[arcs[:, 0], arcs[:, 2]], (0, 1), value=1.0)
         dependent = pad(dependents[arcs[:, 0], arcs[:, 1]], (0, 1), value=1.0)
-        with torch.autocast(states.device.type, enabled=False):
-            by_relation = torch.einsum("ai,rij->arj", dependent.float(), layers.rel_atten.weight)
-            return torch.einsum("arj,aj->ar", by_relation, head.float())
+        by_relation = torch.einsum("ai,rij->arj", dependent, layers.rel_atten.weight)
+        return torch.einsum("arj,aj->ar", by_relation, head)
 
     @torch.inference_mode()
     def parse(self, sentences: Sequence[Sentence], parts: Sequence[str] = tuple(TASKS)) -> None:
@@ -85,15 +84,14 @@ class Parser(nn.Module):
         lengths = [self.tokenizer.length(each.words) for each in waiting]
         for group in by_length(lengths, batch_tokens(device)):
             batch = [waiting[index] for index in group]
-            with mixed_precision(device):
-                states, real = self(self.tokenizer.pack([each.words for each in batch], device))
-                for part in parts:
-                    arcs = _decode(self.score_arcs(part, states, real), real, part == "semantics")
-                    relations = self.score_relations(part, states, arcs).argmax(1, keepdim=True)
-                    rows = torch.cat([arcs, relations], dim=1).cpu().numpy().astype(np.int16)
-                    bounds = np.searchsorted(rows[:, 0], np.arange(len(batch) + 1)).tolist()
-                    for index, sentence in enumerate(batch):
-                        sentence.arcs[part] = rows[bounds[index] : bounds[index + 1], 1:]
+            states, real = self(self.tokenizer.pack([each.words for each in batch], device))
+            for part in parts:
+                arcs = _decode(self.score_arcs(part, states, real), real, part == "semantics")
+                relations = self.score_relations(part, states, arcs).argmax(1, keepdim=True)
+                rows = torch.cat([arcs, relations], dim=1).cpu().numpy().astype(np.int16)
+                bounds = np.searchsorted(rows[:, 0], np.arange(len(batch) + 1)).tolist()
+                for index, sentence in enumerate(batch):
+                    sentence.arcs[part] = rows[bounds[index] : bounds[index + 1], 1:]
 
 
 def _decode(scores: torch.Tensor, real: torch.Tensor, graph: bool) -> torch.Tensor:

@@ -8,7 +8,7 @@ from typing import TypeVar
 
 import torch
 
-from seb_gcn.devices import Shrinker, mixed_precision
+from seb_gcn.devices import Shrinker
 from seb_gcn.disk import replacing
 from seb_gcn.training.optimiser import Optimiser
 
@@ -39,8 +39,7 @@ def run_steps(
         network.zero_grad()
         total = torch.zeros((), device=device)
         for piece in pieces:
-            with mixed_precision(device):
-                loss = loss_of(piece) * len(piece) / sum(map(len, pieces))
+            loss = loss_of(piece) * len(piece) / sum(map(len, pieces))
             optimiser.backward(loss)
             total += loss.detach()
         return total

@@ -7,7 +7,6 @@ import numpy as np
 import torch
 from scipy.optimize import minimize_scalar
 
-from seb_gcn.devices import mixed_precision
 from seb_gcn.model.network import Network
 from seb_gcn.model.saving import Settings
 from seb_gcn.parts import EVERYTHING, Parts, every_setting, setting_name
@@ -20,13 +19,12 @@ def logits_at(
 ) -> torch.Tensor:
     """Return settings × examples × classes, running the GCNs and the encoder only once."""
     batches = []
-    with mixed_precision(network.gcns.memory.device):
-        for start in range(0, len(examples), 128):
-            documents = [example.document for example in examples[start : start + 128]]
-            inputs = network.describe(documents, frozenset().union(*settings))
-            batches.append(
-                torch.stack([network.decide(documents, inputs, on).logits for on in settings])
-            )
+    for start in range(0, len(examples), 128):
+        documents = [example.document for example in examples[start : start + 128]]
+        inputs = network.describe(documents, frozenset().union(*settings))
+        batches.append(
+            torch.stack([network.decide(documents, inputs, on).logits for on in settings])
+        )
     return torch.cat(batches, dim=1).cpu()
 
 
