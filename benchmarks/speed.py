@@ -32,7 +32,7 @@ def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path, help="the folder of corpora")
     arguments.add_argument("--device")
-    arguments.add_argument("--rounds", type=int, default=3, help="each has texts of its own")
+    arguments.add_argument("--rounds", type=int, default=7, help="each has texts of its own")
     arguments.add_argument("--scale", type=int, default=1, help="times the texts, for a GPU")
     options = arguments.parse_args()
     device, corpora = choose_device(options.device), Corpora(options.data)
@@ -62,11 +62,11 @@ def main() -> None:
         fastest = max(deployments, key=lambda predict: rate(predict, warm))  # its best batch size
         entrants = {OURS: ours, rival: fastest, **others}
         rates: dict[str, list[float]] = {name: [] for name in entrants}
-        for predict in entrants.values():
-            predict(warm[:2])
+        for name, predict in entrants.items():
+            predict(warm[:2] if name == BASE else warm)
         for texts in rounds:
             for name, predict in entrants.items():
-                rates[name].append(rate(predict, texts[: count // 6] if name == BASE else texts))
+                rates[name].append(rate(predict, texts[: count // 15] if name == BASE else texts))
         length = statistics.mean(len(text) for texts in rounds for text in texts)
         print(f"\n{kind}: {options.rounds} rounds of {count}, {length:.0f} characters on average")
         for name, measured in rates.items():

@@ -103,7 +103,8 @@ def train(
 
     def loss_of(batch: Sequence[Sentence]) -> torch.Tensor:
         tokens = parser.tokenizer.pack([sentence.words for sentence in batch], device)
-        states, real = parser(tokens.hiding(hidden, parser.tokenizer.masked))
+        every, chosen, real = parser(tokens.hiding(hidden, parser.tokenizer.masked))
+        states = every[chosen]
         return torch.stack(
             [parse_loss(parser, p, states, real, batch) for p in batch[0].arcs]
         ).sum()

@@ -15,8 +15,9 @@ from ltp_extension.algorithms import eisner
 from torch import nn
 from torch.nn.functional import pad
 
-from seb_gcn.devices import ATTENTION, batch_tokens, mixed_precision
+from seb_gcn.devices import ATTENTION, batch_tokens
 from seb_gcn.text.document import Sentence
+from seb_gcn.text.packing import run_packed
 from seb_gcn.text.tokens import Tokenizer, Tokens, by_length
 from seb_gcn.weights import WEIGHTS, read_config, read_weights, save_weights, write_json
 
@@ -50,12 +51,16 @@ class Parser(nn.Module):
         write_json(self.config, folder / "config.json")
         self.tokenizer.save(folder)
 
-    def forward(self, tokens: Tokens) -> tuple[torch.Tensor, torch.Tensor]:
-        """Return a state for the root and each word, and which of those places are real."""
-        with mixed_precision(tokens.ids.device):
-            outputs = self.module.backbone(tokens.ids, tokens.mask)
-        states, _ = self.module.processor["dep"](outputs, tokens.mask, tokens.starts, tokens.words)
-        return states.float(), pad(tokens.words, (1, 0), value=True)
+    def forward(self, tokens: Tokens) -> tuple[torch.Tensor, torch.Tensor, torch.Tensor]:
+        """Return the tokens' states, which of them stand for each root and word, and which of
+        those places are real. As in LTP, the root is [CLS] and a word is its first token."""
+        states, places = run_packed(self.module.backbone, tokens)
+        chosen = places[:, :1] + pad(tokens.starts + 1, (1, 0))
+        return (
+            self.module.processor["dep"].dropout(states),
+            chosen,
+            pad(tokens.words, (1, 0), value=True),
+        )
 
     def score_arcs(self, part: str, states: torch.Tensor, real: torch.Tensor) -> torch.Tensor:
         """Score every head for every word: sentences × dependents × heads."""
@@ -81,10 +86,13 @@ class Parser(nn.Module):
         """Fill in the named parses, for the sentences that lack one of them."""
         device = next(self.parameters()).device
         waiting = [each for each in sentences if not each.arcs.keys() >= set(parts)]
-        lengths = [self.tokenizer.length(each.words) for each in waiting]
-        for group in by_length(lengths, batch_tokens(device)):
+        if not waiting:
+            return
+        tokens, chosen, padded = self(self.tokenizer.pack([each.words for each in waiting], device))
+        for group in by_length([len(each.words) + 1 for each in waiting], batch_tokens(device)):
             batch = [waiting[index] for index in group]
-            states, real = self(self.tokenizer.pack([each.words for each in batch], device))
+            longest = len(batch[-1].words) + 1
+            states, real = tokens[chosen[group, :longest]], padded[group, :longest]
             for part in parts:
                 arcs = _decode(self.score_arcs(part, states, real), real, part == "semantics")
                 relations = self.score_relations(part, states, arcs).argmax(1, keepdim=True)

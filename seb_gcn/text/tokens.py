@@ -1,7 +1,6 @@
 """Turn sentences of words into a transformer's padded WordPiece ids."""
 
 import functools
-from bisect import bisect
 from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
@@ -88,18 +87,3 @@ def by_length(lengths: Sequence[int], size: int) -> Iterator[list[int]]:
         total += lengths[index]
     if batch:
         yield batch
-
-
-def share_rows(lengths: Sequence[int]) -> tuple[list[int], int, int]:
-    """Fit sequences into equal rows. Return their starts in that grid, its rows and its width."""
-    width = 16 * max(3, -(-max(lengths) // 16))
-    waiting = sorted(range(len(lengths)), key=lengths.__getitem__)
-    starts, rows = [0] * len(lengths), 0
-    while waiting:
-        used = 0
-        while fitting := bisect(waiting, width - used, key=lengths.__getitem__):
-            longest = waiting.pop(fitting - 1)
-            starts[longest] = rows * width + used
-            used += lengths[longest]
-        rows += 1
-    return starts, rows, width
