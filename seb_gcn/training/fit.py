@@ -33,6 +33,7 @@ class Training:
     encoder_rate: float = 4e-4
     memory_rate: float = 1e-2
     rate: float = 2e-3
+    smoothing: float = 0.0  # the share of each label that is spread over all classes
     whole_share: float = 0.5  # of the steps, with every part on
     max_words: int = 40_000
     neighbours: int = 8
@@ -80,7 +81,8 @@ def fit(
         batch, on = [example for example, _ in step], step[0][1]
         logits = network([example.document for example in batch], on).logits
         weights = torch.tensor([example.weight for example in batch], device=device)
-        return (label_losses(logits, [example.labels for example in batch]) * weights).mean()
+        losses = label_losses(logits, [example.labels for example in batch])
+        return (losses.lerp(-logits.log_softmax(1).mean(1), training.smoothing) * weights).mean()
 
     named = network.named_parameters()
     others = [weight for name, weight in named if not name.startswith(("encoder.", "gcns.memory"))]

@@ -14,12 +14,16 @@ _PARSED = {True: 35_000, False: 8_000}
 
 
 def plan(rows: int, options: Options, large_encoder: bool) -> Training:
-    epochs = max(3, round((5 if large_encoder else 12) * (2000 / rows) ** 0.28))
-    rate = 4e-5 if large_encoder else 4e-4
+    """Chosen on rows of `titles-31/train`: few rows want gentle rates and smoothed labels."""
+    few = rows < 10_000
+    epochs = round((4 if large_encoder else 8) * (2000 / rows) ** 0.15)
+    rate = 4e-5 if large_encoder else 2e-4 if few else 3e-4
     return Training(
         epochs=options.epochs or epochs,
-        batch=8 if rows < 200 else 32 if rows < 10_000 else 64,
+        batch=8 if rows < 200 else 32 if few else 64,
         encoder_rate=rate if options.encoder_rate is None else options.encoder_rate,
+        rate=6e-4 if few else 1e-3,
+        smoothing=0.3 if few else 0.2,
         seed=options.seed,
         without=tuple(options.without),
     )
