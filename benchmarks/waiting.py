@@ -17,12 +17,14 @@ from recipes.corpora import Corpora
 COMMAND = [sys.executable, "-m", "seb_gcn"]
 TIME_A_TOGGLE = """async part => {
   const find = selector => document.querySelector(selector);
-  const chart = () => find(".st-key-probabilities svg.marks")?.textContent;
+  const chart = () => find("[data-testid=stVegaLiteChart] svg.marks")?.textContent;
   const busy = () => find("[data-testid=stApp]").dataset.testScriptState != "notRunning";
   const before = chart(), started = performance.now();
   find(`.st-key-part_${part} input`).click();
-  while ((!chart() || chart() == before || busy()) && performance.now() - started < 9000)
+  while (!chart() || chart() == before || busy()) {
+    if (performance.now() - started > 9000) throw new Error(`no redraw after ${part}`);
     await new Promise(requestAnimationFrame);
+  }
   return performance.now() - started;
 }"""
 
@@ -65,7 +67,7 @@ def toggles(corpora: Corpora) -> None:
         browser.classify(page, article[:1000])
         page.locator(".seb-parse").first.wait_for()
         taken = []
-        for part in ("residual", "attention", "bigru", "cooccurrence", "syntax", "semantics"):
+        for part in ("residual", "attention", "bigru", "encoder", "syntax", "semantics"):
             time.sleep(2)
             taken.append(page.evaluate(TIME_A_TOGGLE, part))
     print(

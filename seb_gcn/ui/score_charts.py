@@ -11,7 +11,7 @@ from seb_gcn.ui.wording import say
 
 def curve_charts(curve: Sequence[Mapping[str, float]]) -> tuple[alt.Chart, alt.Chart]:
     """Loss, and F1, against time."""
-    names = {"loss": say("Training", "训练集"), "dev_loss": say("Dev", "验证集")}
+    names = {"loss": say("Training, with noise", "训练集（含噪声）"), "dev_loss": say("Dev", "验证集")}
     frame = pd.DataFrame(curve)
     seconds = alt.X("seconds:Q", title=say("Seconds", "秒")).scale(zero=True)
     losses = frame.rename(columns=names).melt("seconds", list(names.values()))
@@ -22,7 +22,7 @@ def curve_charts(curve: Sequence[Mapping[str, float]]) -> tuple[alt.Chart, alt.C
         .encode(
             x=seconds,
             y=alt.Y("value:Q", title=None),
-            color=alt.Color("variable:N", scale=colours, title=None).legend(orient="top-right"),
+            color=alt.Color("variable:N", scale=colours, title=None).legend(orient="top"),
         ),
         alt.Chart(frame, height=260)
         .mark_line(point=alt.OverlayMarkDef(color=INK), color=INK)
