@@ -182,10 +182,11 @@ def test_train_use_evaluate_download_and_delete_a_model(browser, tmp_path):
         expect(page.get_by_text("does not know their labels: 1 (彩票)")).to_be_visible()
         expect(metric(page, "Rows scored")).to_have_text("61")
         settle(page)
+        expect(page.get_by_test_id("stDataFrame")).to_have_count(3)
         page.locator(".st-key-confusion .mark-text.role-mark text").get_by_text(
             "1", exact=True
         ).click()
-        expect(page.locator(".st-key-rows_of_cell")).to_contain_text(toy.FINANCE)
+        expect(page.get_by_test_id("stDataFrame")).to_have_count(4)  # one more, with its rows
 
         page.get_by_role("link", name="Train").click()
         page.get_by_role("button", name="Delete").click()

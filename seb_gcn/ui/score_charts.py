@@ -11,7 +11,10 @@ from seb_gcn.ui.wording import say
 
 def curve_charts(curve: Sequence[Mapping[str, float]]) -> tuple[alt.Chart, alt.Chart]:
     """Loss, and F1, against time."""
-    names = {"loss": say("Training, with noise", "训练集（含噪声）"), "dev_loss": say("Dev", "验证集")}
+    names = {
+        "loss": say("Training, with noise", "训练集（含噪声）"),
+        "dev_loss": say("Dev", "验证集"),
+    }
     frame = pd.DataFrame(curve)
     seconds = alt.X("seconds:Q", title=say("Seconds", "秒")).scale(zero=True)
     losses = frame.rename(columns=names).melt("seconds", list(names.values()))
