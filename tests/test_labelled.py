@@ -83,6 +83,14 @@ def test_a_folder_per_class_may_mix_encodings(tmp_path):
         read(tmp_path / "体育")
 
 
+def test_a_folders_shortest_gbk_files_are_not_taken_for_big5(tmp_path):
+    rows = toy.headlines(40)
+    for number, (text, label) in enumerate(rows):
+        (tmp_path / label).mkdir(exist_ok=True)
+        (tmp_path / label / f"{number}.txt").write_text(text, "gbk")
+    assert sorted(read(tmp_path)) == sorted(rows)
+
+
 def test_an_unclear_label_column_and_a_models_own_answers_are_not_guessed(tmp_path):
     path = tmp_path / "a.csv"
     for header in (("标题", "甲", "乙"), ("标题", "predicted_label", "note")):

@@ -70,9 +70,10 @@ def read_lines(path: Path, encoding: str) -> Iterator[str]:
         yield from lines
 
 
-def find_encoding(path: Path) -> str:
+def find_encoding(path: Path, context: bytes = b"") -> str:
+    """`context` is more text from the same source, for a file too short to judge alone."""
     with open_bytes(path) as stream:
-        sample = stream.read(_SAMPLE)
+        sample = context + stream.read(_SAMPLE - len(context))
     if len(sample) == _SAMPLE and (end := sample.rfind(b"\n")) > 0:
         sample = sample[: end + end % 2]  # a whole number of characters, in UTF-16 too
     likely = _ENCODINGS + (_WIDE if b"\0" in sample else _WIDE[:1])

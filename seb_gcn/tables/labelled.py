@@ -77,17 +77,28 @@ def open_labelled(path: Path, sheet: str | None = None, header_row: int | None =
     return Sheet(path.name, columns, rows, read_text(legend).split() if named else ())
 
 
-def read_text(path: Path) -> str:
+def read_text(path: Path, context: bytes = b"") -> str:
     with reading(path):
-        return "".join(files.read_lines(path, files.find_encoding(path)))
+        return "".join(files.read_lines(path, files.find_encoding(path, context)))
 
 
 def _folders(path: Path) -> Sheet:
     found = (file.relative_to(path) for file in sorted(path.glob("*/**/*.[tT][xX][tT]")))
-    rows: list[Row] = [
-        [read_text(path / file), file.parts[0]]
+    labels = {
+        path / file: file.parts[0]
         for file in found
         if not any(part.startswith(".") for part in file.parts)
+    }
+    # A few characters of GBK can pass for Big5, so such files are judged together.
+    short = {
+        file: file.read_bytes() + b"\n"
+        for file in labels
+        if file.stat().st_size < 100 and not files.find_encoding(file).startswith("utf")
+    }
+    context = b"".join(list(short.values())[:20])
+    rows: list[Row] = [
+        [read_text(file, context if file in short else b""), label]
+        for file, label in labels.items()
     ]
     if not rows:
         raise SebGcnError(

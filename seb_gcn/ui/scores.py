@@ -58,7 +58,7 @@ def show_evaluation(given: Given) -> None:
     st.subheader(say("Likely wrong labels", "可能标错的行"), anchor=False)
     st.caption(
         say(
-            f"Rows where the model disagrees at {CONFIDENT:.0%} confidence or more: {wrong.sum():,}",
+            f"Rows that the model disputes at {CONFIDENT:.0%} confidence or more: {wrong.sum():,}",
             f"模型以不低于 {CONFIDENT:.0%} 的置信度对 {wrong.sum():,} 行持不同意见。",
         )
     )
