@@ -19,7 +19,7 @@ SHORT = ("toutiao", "taiwan-2026")
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path, help="the folder of corpora")
-    arguments.add_argument("--budgets", type=int, nargs="*", default=[320, 448, 640])
+    arguments.add_argument("--budgets", type=int, nargs="*", default=[448, 640])
     arguments.add_argument("--precision-rows", type=int, default=1000, help="of each short corpus")
     options = arguments.parse_args()
     corpora, model = Corpora(options.data), seb_gcn.load(device="cpu")

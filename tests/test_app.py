@@ -1,5 +1,7 @@
 """The pages' logic, without a browser."""
 
+import shutil
+import time
 from types import SimpleNamespace
 from xml.etree import ElementTree
 
@@ -10,6 +12,9 @@ from hypothesis import strategies as some
 from streamlit.testing.v1 import AppTest
 
 from seb_gcn.catalogue import BUNDLED
+from seb_gcn.jobs import background, results
+from seb_gcn.jobs.job import Job
+from seb_gcn.jobs.workspace import Workspace
 from seb_gcn.parts import INPUTS, PARTS, VARIANTS
 from seb_gcn.text.parser import Parser
 from seb_gcn.ui import session
@@ -92,3 +97,18 @@ def test_arcs_never_lie_on_each_other_and_words_stay_text(heads):
     assert len(gaps) == len(set(gaps))
     drawing = ElementTree.fromstring(draw_arcs(["<b>&"] * 12, arcs, "en"))
     assert [text.text for text in drawing.findall("text[@class='seb-token']")] == ["<b>&"] * 12
+
+
+def test_a_stored_model_labels_a_file_from_the_sidebar():
+    workspace = Workspace("a" * 32)
+    shutil.copytree(SITE / "tests/fixtures/training-format-1", workspace.folder / "models" / "1-a")
+    app = AppTest.from_file(SITE / "app.py", default_timeout=120)
+    app.query_params.update(workspace="a" * 32, model="1-a")
+    app.run().switch_page("pages/bulk.py").run()
+    app.file_uploader[0].set_value(("a.txt", toy.FINANCE.encode(), "text/plain")).run()
+    assert "Model: 示例" in shown(app.button(key="start").click().run())
+    (job,) = map(Job, workspace.job_folders().values())
+    while background.keep_running(job, None, "cpu"):
+        time.sleep(0.05)
+    assert job.fact("model")["labels"] == ["体育", "财经"]
+    assert results.by_topic(job) == [("财经", 1)]

@@ -71,7 +71,7 @@ def _fetch(name: str) -> Path:
         except RemoteEntryNotFoundError:
             hf_hub_download(name, "pytorch_model.bin", revision=folder.name)
     except Exception as error:  # the hub's, its HTTP library's or its storage client's
-        cause = str(error).strip().partition("\n")[0][:160]
+        cause = str(error).strip().partition("\n")[0].partition(". ")[0]
         raise SebGcnError(
             f"{name} is not a folder here, and could not be downloaded from Hugging Face "
             f"({cause}). Set HF_ENDPOINT to a mirror, give a local folder with --encoder or "
