@@ -2,6 +2,7 @@
 
 import sys
 import zipfile
+from contextlib import suppress
 
 import pytest
 from playwright.sync_api import expect
@@ -60,9 +61,19 @@ def cell(page, row, across):
     return box["x"] + across * box["width"], box["y"] + ROW * (row + 1.5)
 
 
+def click_until(click, opened):
+    """The table is a canvas, so Playwright cannot wait until it takes clicks."""
+    for _ in range(8):
+        click()
+        with suppress(AssertionError):
+            return expect(opened).to_be_visible(timeout=5000)
+    pytest.fail("the table did not answer a click")
+
+
 def correct(page, row, topic):
-    page.mouse.dblclick(*cell(page, row, 0.6), delay=30)
-    page.get_by_role("option", name=topic).click()
+    option = page.get_by_role("option", name=topic)
+    click_until(lambda: page.mouse.dblclick(*cell(page, row, 0.6), delay=30), option)
+    option.click()
     expect(page.get_by_role("option")).to_have_count(0)
 
 
@@ -126,7 +137,9 @@ def test_a_job_and_its_corrections_survive_refresh_and_restart(browser, tmp_path
         written = read_csv(download(page, "csv", tmp_path))
         corrected = [row for row in written if row["final_label"] != row["predicted_label"]]
         assert [row["final_label"] for row in corrected] == ["军事"] * 5
-        page.mouse.click(*cell(page, 0, 0.965), delay=30)
+        settle(page)
+        opened = page.get_by_text("What is this story about?")
+        click_until(lambda: page.mouse.click(*cell(page, 0, 0.965), delay=30), opened)
         expect(page.locator("textarea")).to_have_value(corrected[0]["标题"])
 
 
