@@ -63,16 +63,17 @@ def cell(page, row, across):
 
 def click_until(click, opened):
     """The table is a canvas, so Playwright cannot wait until it takes clicks."""
-    for _ in range(8):
+    for _ in range(20):
         click()
         with suppress(AssertionError):
-            return expect(opened).to_be_visible(timeout=5000)
+            return expect(opened).to_be_visible(timeout=2000)
     pytest.fail("the table did not answer a click")
 
 
 def correct(page, row, topic):
     option = page.get_by_role("option", name=topic)
-    click_until(lambda: page.mouse.dblclick(*cell(page, row, 0.6), delay=30), option)
+    # One click selects the cell and the next opens its menu; a double click may close it again.
+    click_until(lambda: page.mouse.click(*cell(page, row, 0.6), delay=30), option)
     option.click()
     expect(page.get_by_role("option")).to_have_count(0)
 
@@ -146,9 +147,10 @@ def test_a_job_and_its_corrections_survive_refresh_and_restart(browser, tmp_path
 def test_visitors_to_a_shared_server_have_their_own_jobs(browser, tmp_path):
     with app(env={"SEB_GCN_SHARED": "1"}) as address:
         page = visit(browser, address)
-        page.get_by_role("link", name="Bulk").click()
+        page.get_by_role("link", name="Bulk").click()  # before the first page has been drawn
         start_job(page, tmp_path / "mine.csv", copies=1)
         expect(metric(page, "Labelled")).to_have_text("6")
+        expect(page.get_by_text("All parts on")).to_be_visible()
 
         stranger = visit(browser, f"{address}/bulk")
         expect(stranger.get_by_text("Label a file")).to_be_visible()

@@ -22,7 +22,9 @@ PART_NAMES = {
 
 def show_sidebar() -> None:
     state = st.session_state
-    session.keep_in_address("lang", language())
+    # A value that is set only once never reaches the browser if a click cuts that run short.
+    state.language = language()
+    session.keep_in_address("lang", state.language)
     st.segmented_control(
         "语言 / Language",
         LANGUAGES,
@@ -36,7 +38,7 @@ def show_sidebar() -> None:
     about = st.container()
 
     lacking = session.lacking()
-    on = {part for part in PARTS if state.setdefault(f"part_{part}", True)} - set(lacking)
+    on = {part for part in PARTS if state.get(f"part_{part}", True)} - set(lacking)
     state.variant = next((name for name, parts in VARIANTS.items() if parts == on), None)
     st.pills(
         say("The paper's variants", "论文中的变体"), VARIANTS, key="variant", on_change=_set_variant
@@ -48,7 +50,7 @@ def show_sidebar() -> None:
                 why = say("This model was trained without it.", "此模型训练时未使用该部件。")
                 st.toggle(name, key=f"lacks_{part}", disabled=True, help=why)
             else:
-                st.toggle(name, key=f"part_{part}", disabled=idle)
+                st.toggle(name, True, key=f"part_{part}", disabled=idle)
 
     with showing_errors():
         with about, st.spinner(say("Loading the model…", "正在加载模型……")):
