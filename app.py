@@ -16,6 +16,7 @@ pages = [
     st.Page("pages/bulk.py", title=say("Bulk", "批量标注"), icon=":material/table_rows:"),
     st.Page("pages/train.py", title=say("Train", "训练"), icon=":material/model_training:"),
     st.Page("pages/evaluate.py", title=say("Evaluate", "评测"), icon=":material/fact_check:"),
+    st.Page("pages/compare.py", title=say("Compare", "对比"), icon=":material/leaderboard:"),
 ]
 page = st.navigation(pages, position="top")
 add_style()

@@ -1,12 +1,18 @@
-"""The command line that the recipes share."""
+"""The command line and the cache that the recipes share."""
 
 import argparse
 import logging
+import pickle
+from collections.abc import Callable
 from pathlib import Path
+from typing import TypeVar
 
 import platformdirs
 
 from seb_gcn.catalogue import BUNDLED
+from seb_gcn.disk import replacing
+
+Value = TypeVar("Value")
 
 
 def recipe_arguments(description: str | None) -> argparse.ArgumentParser:
@@ -22,3 +28,12 @@ def recipe_arguments(description: str | None) -> argparse.ArgumentParser:
     parser.add_argument("--output", type=Path, default=BUNDLED, help="the folder of weights")
     parser.add_argument("--device", help="cpu or cuda (default: cuda where there is one)")
     return parser
+
+
+def cached(path: Path, make: Callable[[], Value]) -> Value:
+    """Make a value once, however often the recipe is started."""
+    if not path.exists():
+        with replacing(path) as partial:
+            partial.write_bytes(pickle.dumps(make()))
+    value: Value = pickle.loads(path.read_bytes())
+    return value

@@ -48,14 +48,14 @@ class Corpora:
 
     def rows(self, corpus: str, split: str) -> list[Row]:
         if split == "train":
-            return [row for row in self._read(corpus, split) if row.text not in self.held_out]
+            return [row for row in self.published(corpus, split) if row.text not in self.held_out]
         if split == "dev" and not self._path(corpus, "dev").exists():
             if not self._path(corpus, "test").exists():
                 return []
-            tests = HeldOut(row.text for row in self._read(corpus, "test"))
-            sliced = (row for row in self._read(corpus, "train") if _in_dev_slice(row.text))
+            tests = HeldOut(row.text for row in self.published(corpus, "test"))
+            sliced = (row for row in self.published(corpus, "train") if _in_dev_slice(row.text))
             return [row for row in sliced if row.text not in tests]
-        return self._read(corpus, split)
+        return self.published(corpus, split)
 
     def trees(self, treebank: str, split: str) -> list[Tree]:
         if split == "test":
@@ -78,7 +78,8 @@ class Corpora:
     def _path(self, corpus: str, split: str) -> Path:
         return self.folder / corpus / f"{split}.jsonl.xz"
 
-    def _read(self, corpus: str, split: str) -> list[Row]:
+    def published(self, corpus: str, split: str) -> list[Row]:
+        """Unfiltered: for scoring and comparing, never for bundled weights."""
         with lzma.open(self._path(corpus, split), "rt", encoding="utf-8") as lines:
             return [Row(row["text"], row["label"]) for row in map(json.loads, lines)]
 

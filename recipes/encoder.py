@@ -13,6 +13,7 @@ from recipes.command import recipe_arguments
 from recipes.corpora import TRAINING, Corpora
 from recipes.teacher import load_teacher, sample_sentences
 from seb_gcn.devices import choose_device, fast_dtype, mixed_precision
+from seb_gcn.disk import replacing
 from seb_gcn.model.encoder import Encoder
 from seb_gcn.text.normalise import normalise
 from seb_gcn.text.tokens import Tokenizer, by_length
@@ -68,8 +69,8 @@ def teacher_states(
                     teacher(ids, mask).last_hidden_state[mask].half().cpu()
                     for ids, mask in batches[start : start + 100]
                 ]
-            torch.save(fresh, shard.with_suffix(".partial"))
-            shard.with_suffix(".partial").replace(shard)
+            with replacing(shard) as partial, partial.open("wb") as file:
+                torch.save(fresh, file)
         states += torch.load(shard, weights_only=True)
     return states
 
@@ -91,7 +92,7 @@ def copy_embeddings(student: torch.nn.Module, teacher: torch.nn.Module, kept: to
 def main() -> None:
     parser = recipe_arguments(__doc__)
     parser.add_argument("--characters", type=int, default=3_000_000)
-    parser.add_argument("--epochs", type=int, default=5)
+    parser.add_argument("--epochs", type=int, default=10)
     options = parser.parse_args()
     device = choose_device(options.device)
     cache = options.cache / "encoder"

@@ -6,9 +6,9 @@ news sentences as jieba cuts them; the compact parser then learns from both.
 
 import json
 import logging
-import pickle
 import random
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -16,7 +16,7 @@ import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
-from recipes.command import recipe_arguments
+from recipes.command import cached, recipe_arguments
 from recipes.corpora import Corpora
 from recipes.teacher import load_teacher, sample_sentences
 from recipes.treebanks import gold_sentences, scores
@@ -30,6 +30,7 @@ from seb_gcn.training.optimiser import Optimiser
 from seb_gcn.weights import write_json
 
 FROZEN_LAYERS = 3  # of the teacher
+ROUNDS = ((1_000_000, 5), (2_000_000, 4))  # characters of news that it parses, and epochs
 log = logging.getLogger(__name__)
 
 
@@ -116,38 +117,32 @@ def train(
     run_steps(parser, Optimiser(groups, device), steps, loss_of, checkpoint)
 
 
-def teach(
-    corpora: Corpora, teacher: Parser, gold: list[list[Sentence]], characters: int, cache: Path
-) -> list[Sentence]:
-    """Train the large parser, and return news sentences with its parses."""
-    path = cache / "parsed.pickle"
-    if not path.exists():
-        backbone = teacher.module.backbone
-        for frozen in (backbone.embeddings, backbone.encoder.layer[:FROZEN_LAYERS]):
-            frozen.requires_grad_(False)
-        train(
-            teacher,
-            gold,
-            epochs=2,
-            batch_tokens=512,
-            backbone_rate=2e-4,
-            hidden=0.03,
-            checkpoint=cache / "teacher.pt",
-        )
-        measured = scores(corpora, teacher)
-        write_json(measured, cache / "teacher.json")
-        log.info("teacher: %s", measured)
-        sentences = [Sentence(words, []) for words in sample_sentences(corpora, characters)]
-        teacher.parse(sentences)
-        path.with_suffix(".partial").write_bytes(pickle.dumps(sentences))
-        path.with_suffix(".partial").replace(path)
-    return pickle.loads(path.read_bytes())
+def train_teacher(teacher: Parser, gold: list[list[Sentence]], cache: Path) -> None:
+    backbone = teacher.module.backbone
+    for frozen in (backbone.embeddings, backbone.encoder.layer[:FROZEN_LAYERS]):
+        frozen.requires_grad_(False)
+    train(
+        teacher,
+        gold,
+        epochs=2,
+        batch_tokens=512,
+        backbone_rate=2e-4,
+        hidden=0.03,
+        checkpoint=cache / "teacher.pt",
+    )
+
+
+def taught(teacher: Parser, sample: list[list[str]], earlier: list[Sentence]) -> list[Sentence]:
+    """The sampled sentences with the teacher's parses, of which `earlier` has some."""
+    known = {tuple(sentence.words): sentence for sentence in earlier}
+    sentences = [known.get(tuple(words)) or Sentence(words, []) for words in sample]
+    for start in range(0, len(sentences), 500):  # `parse` holds all its states at once
+        teacher.parse(sentences[start : start + 500])
+    return sentences
 
 
 def main() -> None:
     arguments = recipe_arguments(__doc__)
-    arguments.add_argument("--characters", type=int, default=1_000_000, help="of news to parse")
-    arguments.add_argument("--epochs", type=int, default=5)
     arguments.add_argument("--layers", type=int, default=3, help="of the encoder's, lowest first")
     options = arguments.parse_args()
     device, corpora = choose_device(options.device), Corpora(options.data)
@@ -158,24 +153,28 @@ def main() -> None:
     torch.manual_seed(0)
     teacher = new_parser(load_teacher(), relations, width=320).to(device)
     gold = [gold_sentences(corpora, teacher, part, "train") for part in TASKS]
-    news = teach(corpora, teacher, gold, options.characters, cache)
+    train_teacher(teacher, gold, cache)
 
     torch.manual_seed(0)
     encoder = Encoder.load(options.output / "encoder")
     encoder.config["num_hidden_layers"] = options.layers
     parser = new_parser(encoder, relations).to(device)
-    train(
-        parser,
-        [*gold, news],
-        epochs=options.epochs,
-        batch_tokens=1024,
-        backbone_rate=1e-3,
-        hidden=0.04,
-        checkpoint=cache / "student.pt",
-    )
+    news: list[Sentence] = []
+    for characters, epochs in ROUNDS:
+        sample = sample_sentences(corpora, characters)
+        news = cached(cache / f"parsed-{characters}.pickle", partial(taught, teacher, sample, news))
+        train(
+            parser,
+            [*gold, news],
+            epochs=epochs,
+            batch_tokens=1024,
+            backbone_rate=1e-3,
+            hidden=0.04,
+            checkpoint=cache / f"student-{characters}.pt",
+        )
     parser.save(folder)
     metrics = scores(corpora, Parser.load(folder).to(device))
-    taught_by = json.loads((cache / "teacher.json").read_bytes())
+    taught_by = cached(cache / "teacher.pickle", lambda: scores(corpora, teacher))
     write_json({**metrics, "teacher": taught_by}, folder / "metrics.json")
     log.info("%s", metrics)
 

@@ -1,38 +1,39 @@
-"""The corpora's rows as parsed examples of the 17 topics, and how a model is scored on them."""
+"""The corpora's rows as parsed examples of a model's topics."""
 
-import json
 import logging
-import pickle
 import random
 import zlib
-from collections import Counter, defaultdict
+from collections import Counter
+from dataclasses import dataclass, field
 from pathlib import Path
 
-import numpy as np
 import regex
 
+from recipes.command import cached
 from recipes.corpora import Corpora, Row
-from seb_gcn.text.batches import read_batches
 from seb_gcn.text.parser import Parser
-from seb_gcn.training.fit import Example
+from seb_gcn.training.examples import Example, Shelf
 
-SCORED = ("toutiao", "thucnews-articles", "sohu-articles", "chinanews", "taiwan-2026")
-ROWS_A_LABEL = {"thucnews-titles": 4000, "thucnews-articles": 700}  # training caps, for time
-WEIGHTS = {"thucnews-titles": 0.8, "nlpcc2017": 0.8, "toutiao": 1.0}  # articles are fewer: 1.5
 # "中新网北京1月2日电", "〔記者…報導〕", "新浪体育讯": these name the publisher and its desk.
-_DATELINE = regex.compile(
+DATELINE = regex.compile(
     r"(?m)^[（(〔【][^\n）)〕】]{2,30}[）)〕】]|^[^\n，。]{2,18}(?:日电|日讯|[讯訊](?=[\s（(]))|^新浪\w\w讯"
 )
 log = logging.getLogger(__name__)
 
 
+@dataclass
 class Topics:
-    def __init__(self, corpora: Corpora, parser: Parser, cache: Path) -> None:
-        self.corpora, self.parser, self.cache = corpora, parser, cache
-        described = json.loads((corpora.folder / "topics.json").read_bytes())
-        self.english: dict[str, str] = described["topics"]
-        self.names = list(self.english)
-        self.allowed: dict[str, dict[str, list[str]]] = described["corpora"]
+    corpora: Corpora
+    parser: Parser
+    cache: Path
+    english: dict[str, str]  # each topic's English name
+    allowed: dict[str, dict[str, list[str]]]  # corpus → label → the topics that count as right
+    weights: dict[str, float] = field(default_factory=dict)  # of a corpus's rows
+    caps: dict[str, int] = field(default_factory=dict)  # on its training rows of one label
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.english)
 
     def rows(self, corpus: str, split: str) -> list[Row]:
         rows = [
@@ -43,46 +44,25 @@ class Topics:
         draw, taken, kept = random.Random(0), Counter[str](), []
         for text, label in draw.sample(rows, len(rows)):
             taken[label] += 1
-            if taken[label] <= ROWS_A_LABEL.get(corpus, len(rows)):
+            if taken[label] <= self.caps.get(corpus, len(rows)):
                 title, newline, body = text.partition("\n")
-                body = _DATELINE.sub("", body) if draw.random() < 0.7 else body
+                body = DATELINE.sub("", body) if draw.random() < 0.7 else body
                 kept.append(Row(title + newline + body, label))
         return kept
 
     def examples(self, corpus: str, rows: list[Row], budget: int) -> list[Example]:
         """Parse the rows, or fetch their parses from the cache. Rare labels weigh more."""
         texts = [row.text for row in rows]
+        log.info("reading %d rows of %s", len(rows), corpus)
         path = self.cache / f"{corpus}-{budget}-{zlib.crc32(repr(texts).encode()):08x}.pickle"
-        if not path.exists():
-            log.info("parsing %d rows of %s", len(rows), corpus)
-            documents = []
-            for batch in read_batches(texts, budget, 30_000):
-                self.parser.parse([sentence for each in batch for sentence in each.sentences])
-                documents += batch
-            path.with_suffix(".partial").write_bytes(pickle.dumps(documents))
-            path.with_suffix(".partial").replace(path)
-        counts = Counter(row.label for row in rows)
+        documents = cached(path, lambda: Shelf().read(texts, budget, self.parser))
+        counts, names = Counter(row.label for row in rows), self.names
         usual = len(rows) / len(counts)
         return [
             Example(
                 document,
-                tuple(map(self.names.index, self.allowed[corpus][row.label])),
-                WEIGHTS.get(corpus, 1.5) * min(3.0, (usual / counts[row.label]) ** 0.6),
+                tuple(map(names.index, self.allowed[corpus][row.label])),
+                self.weights.get(corpus, 1.0) * min(3.0, (usual / counts[row.label]) ** 0.6),
             )
-            for document, row in zip(pickle.loads(path.read_bytes()), rows, strict=True)
+            for document, row in zip(documents, rows, strict=True)
         ]
-
-
-def mean_label_accuracy(rows: list[Row], right: np.ndarray, fewest: int = 50) -> dict[str, float]:
-    """Accuracy averaged over the labels that have enough rows, with its 95% margin."""
-    by_label = defaultdict(list)
-    for row, hit in zip(rows, right, strict=True):
-        by_label[row.label].append(hit)
-    groups = [hits for hits in by_label.values() if len(hits) >= fewest]
-    spread = sum(np.var(hits) / len(hits) for hits in groups) ** 0.5 / len(groups)
-    score = np.mean([np.mean(hits) for hits in groups])
-    return {
-        "score": round(float(score), 4),
-        "margin": round(1.96 * float(spread), 4),
-        "rows": len(rows),
-    }

@@ -10,9 +10,11 @@ from seb_gcn.errors import SebGcnError
 
 BUNDLED = Path(__file__).parent / "bundled"
 DEFAULT_MODEL = "news"
+_DECISIVE = ("model.json", "model.safetensors", "lexicon.safetensors", "fasttext.bin")
 MODEL_FILES = {
-    *("model.json", "model.safetensors", "config.json", "vocab.txt", "words.txt"),
-    *("graphs.safetensors", "metrics.json", "README.md", "parser"),
+    *_DECISIVE,
+    *("config.json", "vocab.txt", "words.txt", "graphs.safetensors"),
+    *("metrics.json", "README.md", "parser"),
 }
 
 
@@ -39,8 +41,8 @@ def describe_model(name: str) -> dict[str, Any]:
     try:
         settings = json.loads((folder / "model.json").read_bytes())
         checksum = 0
-        for file in ("model.json", "model.safetensors"):
-            checksum = zlib.crc32((folder / file).read_bytes(), checksum)
+        for path in filter(Path.exists, map(folder.joinpath, _DECISIVE)):
+            checksum = zlib.crc32(path.read_bytes(), checksum)
         return {"labels": settings["labels"], "english": settings["english"], "checksum": checksum}
     except (OSError, ValueError, LookupError, TypeError) as error:
         raise damaged(folder, error) from error

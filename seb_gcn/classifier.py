@@ -13,7 +13,7 @@ from seb_gcn.cores import on_cores
 from seb_gcn.devices import Shrinker, batch_characters, choose_device, text_workers
 from seb_gcn.errors import SebGcnError
 from seb_gcn.explanation import Arc, ExplainedSentence, Explanation, Word
-from seb_gcn.model.network import Output
+from seb_gcn.methods.listing import refuse_parts
 from seb_gcn.model.saving import Model, load_model
 from seb_gcn.parts import EVERYTHING, Parts, parts_on, setting_name
 from seb_gcn.screening import doubt, refusal
@@ -35,7 +35,7 @@ class Classifier:
         self.settings = model.settings
         self.metrics: dict[str, Any] = model.metrics
         self._network = model.network.to(device)
-        self._parser = model.parser.to(device)
+        self._parser = model.parser.to(device) if model.parser else None
         self._shrinker = Shrinker()
 
     @property
@@ -57,7 +57,7 @@ class Classifier:
         budget, dictionary = self.settings.reading_budget, self.settings.dictionary
 
         def run(pieces: Sequence[Sequence[Document]]) -> np.ndarray:
-            return np.concatenate([self._probabilities(self._run(piece, on)) for piece in pieces])
+            return np.concatenate([self._probabilities(self._run(each, on)) for each in pieces])
 
         if self.device.type == "cpu":
             rows = on_cores(lambda batch: run([read_all(batch, budget, dictionary)]), texts, budget)
@@ -71,15 +71,17 @@ class Classifier:
         """Cut and parse a text once, for passing to `explain` at several settings."""
         _check(text)
         document = read_document(text, self.settings.reading_budget, self.settings.dictionary)
-        self._parser.parse(document.sentences)
+        self._parse([document], EVERYTHING)
         return document
 
     def explain(self, text: str | Document, without: Iterable[str] = ()) -> Explanation:
         """Classify one text, and return its words, parses and attention with the answer."""
         on = self._parts_on(without)
         document = text if isinstance(text, Document) else self.read(text)
-        output = self._run([document], on)
-        probabilities = dict(zip(self.labels, self._probabilities(output)[0].tolist(), strict=True))
+        with torch.inference_mode():
+            output = self._network.explain(document, on)
+        (row,) = self._probabilities(output.logits).tolist()
+        probabilities = dict(zip(self.labels, row, strict=True))
         label = max(probabilities, key=probabilities.__getitem__)
         word_weights = iter(output.word_weights.tolist())
         sentences = []
@@ -105,7 +107,7 @@ class Classifier:
 
     def neighbours(self, word: str) -> dict[str, list[tuple[str, float]]]:
         """A word's neighbours in each corpus graph, strongest first. An unseen word has none."""
-        return self._network.gcns.graphs.around(normalise(word)[0])
+        return self._network.neighbours(normalise(word)[0])
 
     def accuracy(self, without: Iterable[str] = ()) -> float | None:
         """The accuracy that was measured with these parts off, if the model records one."""
@@ -113,18 +115,26 @@ class Classifier:
         return measured.get(setting_name(self._parts_on(without)))
 
     def _parts_on(self, without: Iterable[str]) -> Parts:
-        return parts_on([*(EVERYTHING - parts_on(without)), *self.settings.without])
+        off = EVERYTHING - parts_on(without)
+        refuse_parts(self.settings.method, off)
+        return parts_on([*off, *self.settings.without])
+
+    def _parse(self, documents: Sequence[Document], on: Parts) -> None:
+        if self._parser:
+            sentences = [sentence for document in documents for sentence in document.sentences]
+            self._parser.parse(sentences, [part for part in TASKS if part in on])
 
     @torch.inference_mode()
-    def _run(self, documents: Sequence[Document], on: Parts) -> Output:
-        sentences = [sentence for document in documents for sentence in document.sentences]
-        self._parser.parse(sentences, [part for part in TASKS if part in on])
-        return self._network.forward(documents, on)
+    def _run(self, documents: Sequence[Document], on: Parts) -> torch.Tensor:
+        self._parse(documents, on)
+        return self._network.logits(documents, on)
 
-    def _probabilities(self, output: Output) -> np.ndarray:
-        return (output.logits.cpu().double() / self.settings.temperature).softmax(1).numpy()
+    def _probabilities(self, logits: torch.Tensor) -> np.ndarray:
+        return (logits.cpu().double() / self.settings.temperature).softmax(1).numpy()
 
     def _arcs(self, sentence: Sentence, part: str) -> list[Arc]:
+        if not self._parser:
+            return []
         names = self._parser.relations[part]
         return [(word, head, names[number]) for word, head, number in sentence.arcs[part].tolist()]
 

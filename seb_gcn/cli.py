@@ -8,12 +8,14 @@ import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 import seb_gcn
 from seb_gcn.catalogue import DEFAULT_MODEL
 from seb_gcn.errors import SebGcnError, explain_failure
 from seb_gcn.limits import MAX_UNPACKED_MB
-from seb_gcn.parts import PARTS, parts_on
+from seb_gcn.methods.listing import METHODS, SEB_GCN, read_settings
+from seb_gcn.parts import PARTS, VARIANTS, parts_on
 from seb_gcn.training.options import COMPACT, PRESETS
 
 
@@ -61,14 +63,9 @@ def _parser() -> argparse.ArgumentParser:
     add = train.add_argument
     add("input", type=Path, metavar="INPUT", help=_LABELLED)
     add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="for the model")
-    add("--dev", type=Path, metavar="FILE", help="default: a tenth of the rows, at most 2,000")
-    add("--preset", choices=PRESETS, default=COMPACT, help="compact works offline; on a GPU, paper")
-    add("--encoder", metavar="E", help="a hub name or a folder, in place of the preset's")
-    add("--parser", metavar="P", help="the same, in LTP's layout")
-    add("--dictionary", type=Path, metavar="FILE", help="a jieba user dictionary")
-    add("--max-rows", type=_count, metavar="N", help="train on a stratified sample")
+    add("--method", choices=METHODS, default=SEB_GCN, metavar="NAME", help=", ".join(METHODS))
+    add("--transductive", type=Path, metavar="FILE", help="unlabelled texts for a method's graph")
     add("--seed", type=_count, default=0, metavar="N", help="%(default)s")
-    add("--epochs", type=_count, metavar="N", help="default: by the number of rows")
     add("--learning-rate", type=float, metavar="R", help="the encoder's; default: by its size")
     add("--overwrite", action="store_true", help="replace the model in FOLDER on success")
     train.set_defaults(run=_train)
@@ -78,7 +75,29 @@ def _parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--json", action="store_true", help="with the whole confusion matrix")
     evaluate.set_defaults(run=_evaluate)
 
-    for command in (label, train, evaluate):
+    compare = commands.add_parser("compare", help="compare methods; run again to resume")
+    add = compare.add_argument
+    add("input", type=Path, metavar="TRAIN", help=_LABELLED)
+    add("test", type=Path, metavar="TEST", help="the same, to score on")
+    add("-o", "--output", type=Path, required=True, metavar="FOLDER", help="for the results")
+    add("--method", action="append", default=[], dest="methods", metavar="NAME", help=_ENTRANTS)
+    add("--seeds", type=_count, default=1, metavar="N", help="runs of each; %(default)s")
+    add("--transductive", action="store_true", help="let the test texts join the methods' graphs")
+    compare.set_defaults(run=_compare)
+
+    for command in (train, compare):
+        add = command.add_argument
+        add("--dev", type=Path, metavar="FILE", help="default: a tenth of the rows, at most 2,000")
+        add(
+            "--preset", choices=PRESETS, default=COMPACT, help="compact is offline; on a GPU, paper"
+        )
+        add("--encoder", metavar="E", help="a hub name or a folder, in place of the preset's")
+        add("--parser", metavar="P", help="the same, in LTP's layout")
+        add("--dictionary", type=Path, metavar="FILE", help="a jieba user dictionary")
+        add("--max-rows", type=_count, metavar="N", help="train on a stratified sample")
+        add("--epochs", type=_count, metavar="N", help="default: by the method and the rows")
+        add("--set", action="append", default=[], metavar="NAME=VALUE", help="a method's setting")
+    for command in (label, train, evaluate, compare):
         add = command.add_argument
         add("--text-column", action="append", default=[], metavar="C", help="repeat for several")
         if command is not label:
@@ -88,14 +107,18 @@ def _parser() -> argparse.ArgumentParser:
     for command in (classify, label, train, evaluate):
         add = command.add_argument
         if command is not train:
-            add("--model", default=DEFAULT_MODEL, metavar="M", help="a folder, or %(default)s")
+            add("--model", default=DEFAULT_MODEL, metavar="M", help="news, thucnews or a folder")
         add("--without", action="append", default=[], choices=PARTS, metavar="PART", help=_OFF)
-    for command in (app, classify, label, train, evaluate):
+    for command in (app, classify, label, train, evaluate, compare):
         command.add_argument("--device", help="cpu, cuda or cuda:N (default: cuda if present)")
     return parser
 
 
 _LABELLED = "a file with a column of labels, or a folder with a folder for each class"
+_ENTRANTS = (
+    f"a method ({', '.join(METHODS)}) or a variant ({', '.join(VARIANTS)}), with any settings as "
+    "in fasttext:quantise=true; repeat for several; default: every method"
+)
 _OFF = f"switch off: {', '.join(PARTS)}; repeat for several"
 
 
@@ -143,9 +166,20 @@ def _label(options: argparse.Namespace) -> None:
 
 
 def _train(options: argparse.Namespace) -> None:
-    chosen = {name: value for name, value in vars(options).items() if name != "run"}
-    seb_gcn.train(chosen.pop("input"), text_columns=chosen.pop("text_column"), **chosen)
+    seb_gcn.train(**_keywords(options))
     _print(str(options.output))
+
+
+def _compare(options: argparse.Namespace) -> None:
+    from seb_gcn.jobs.compare import table_lines
+
+    _print("\n".join(table_lines(seb_gcn.compare(**_keywords(options)))))
+
+
+def _keywords(options: argparse.Namespace) -> dict[str, Any]:
+    renamed = {"input": "rows", "text_column": "text_columns", "set": "settings"}
+    chosen = {renamed.get(key, key): value for key, value in vars(options).items() if key != "run"}
+    return chosen | {"settings": read_settings(options.set)}
 
 
 def _evaluate(options: argparse.Namespace) -> None:

@@ -36,8 +36,8 @@ def read_config(folder: Path) -> dict[str, Any]:
     return config
 
 
-def write_json(content: object, path: Path) -> None:
-    path.write_text(json.dumps(content, ensure_ascii=False, indent=1) + "\n", "utf-8")
+def write_json(content: object, path: Path, indent: int | None = 1) -> None:
+    path.write_text(json.dumps(content, ensure_ascii=False, indent=indent) + "\n", "utf-8")
 
 
 def save_weights(module: torch.nn.Module, folder: Path) -> None:

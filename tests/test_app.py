@@ -1,5 +1,6 @@
 """The pages' logic, without a browser."""
 
+import json
 import shutil
 import time
 from types import SimpleNamespace
@@ -16,7 +17,10 @@ from seb_gcn.jobs import background, results
 from seb_gcn.jobs.job import Job
 from seb_gcn.jobs.workspace import Workspace
 from seb_gcn.parts import INPUTS, PARTS, VARIANTS
+from seb_gcn.tables.labelled import Labelled
 from seb_gcn.text.parser import Parser
+from seb_gcn.training.data import prepare
+from seb_gcn.training.options import Options
 from seb_gcn.ui import session
 from seb_gcn.ui.arcs import arc_levels, draw_arcs
 from seb_gcn.ui.launch import SITE
@@ -97,6 +101,30 @@ def test_arcs_never_lie_on_each_other_and_words_stay_text(heads):
     assert len(gaps) == len(set(gaps))
     drawing = ElementTree.fromstring(draw_arcs(["<b>&"] * 12, arcs, "en"))
     assert [text.text for text in drawing.findall("text[@class='seb-token']")] == ["<b>&"] * 12
+
+
+def test_a_rivals_model_shows_its_own_explanation_whatever_the_toggles_were(app):
+    data = prepare([*map(Labelled._make, toy.headlines(60))])
+    options = Options(method="textgcn", settings={"hidden": 16})
+    job = Workspace(app.session_state.workspace).add_training("graph", data, options)
+    job.run("cpu")
+    app.toggle(key="part_syntax").set_value(False).run()
+    page = shown(app.selectbox(key="model").set_value(job.folder.name).run())
+    assert '"seb-topic">体育<' in page and "seb-neighbour" in page
+    assert not app.toggle
+    assert [each.value for each in app.subheader] == [
+        "Which words point to this topic",
+        "The word in the training corpus",
+    ]
+
+
+def test_the_compare_page_draws_each_of_our_experiments(app):
+    app.switch_page("pages/compare.py").run()
+    for path in (SITE / "assets" / "results").iterdir():
+        results = json.loads(path.read_bytes())
+        shown(app.selectbox(key="experiment").set_value(results["name"]).run())
+        expected = [100 * each["accuracy"] for each in results["methods"]]
+        assert list(app.dataframe[-1].value.accuracy) == expected
 
 
 def test_a_stored_model_labels_a_file_from_the_sidebar():

@@ -208,3 +208,18 @@ def test_train_use_evaluate_download_and_delete_a_model(browser, tmp_path):
         page.get_by_role("button", name="Delete for good").click()
         expect(page.get_by_text("Your models")).to_have_count(0)
         assert not list((tmp_path / "home").rglob("*.safetensors"))
+
+
+def test_a_comparison_runs_as_a_job_and_gives_its_table(browser, tmp_path):
+    (tmp_path / "desks.csv").write_text(as_csv([("标题", "栏目"), *toy.headlines(80)]), "utf-8")
+    with app() as address:
+        page = visit(browser, f"{address}/compare")
+        expect(page.get_by_text("On public corpora")).to_be_visible()
+        upload(page, tmp_path / "desks.csv")
+        press(page, "compare")
+        expect(page.get_by_text("You can leave this page")).to_be_visible()
+        page.reload()
+        expect(page.locator(".st-key-download_csv")).to_be_visible(timeout=240_000)
+        rows = read_csv(download(page, "csv", tmp_path))
+        assert [row["name"] for row in rows] == ["SEB-GCN", "TextGCN", "TextCNN", "TF-IDF + SVM"]
+        assert all(float(row["accuracy"]) > 0.8 for row in rows)

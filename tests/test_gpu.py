@@ -4,7 +4,7 @@ import torch
 
 import seb_gcn
 from seb_gcn.training.fit import fit
-from seb_gcn.training.measure import is_right, logits_at
+from seb_gcn.training.measure import is_right, logits_of
 from tests import toy
 from tests.test_classifier import HARD, HEADLINES
 
@@ -22,4 +22,4 @@ def test_the_gpu_is_chosen_and_gives_the_cpus_labels(news):
 def test_a_short_training_run_learns():
     network, _, examples = toy.untrained(torch.device("cuda"))
     fit(network, examples, toy.TRAINING)
-    assert is_right(logits_at(network, examples)[0], examples).mean() >= 0.95
+    assert is_right(logits_of(network, examples), examples).mean() >= 0.95

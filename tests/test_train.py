@@ -35,7 +35,7 @@ FIXTURES = Path(__file__).parent / "fixtures"
 
 
 def weights(folder):
-    return (folder / "model.safetensors").read_bytes()
+    return [path.read_bytes() for path in sorted(folder.glob("*.safetensors"))]
 
 
 def finish(job):
@@ -55,7 +55,7 @@ def test_33_rows_train_from_the_command_line(tmp_path, capfd):
     moved = seb_gcn.load(shutil.move(printed.strip(), tmp_path / "moved"))
     assert moved.labels == ["2", "10"]
     assert moved.predict([toy.SPORT, toy.FINANCE]) == ["10", "2"]
-    assert {path.name for path in (tmp_path / "moved").iterdir()} == MODEL_FILES
+    assert {path.name for path in (tmp_path / "moved").iterdir()} == MODEL_FILES - {"fasttext.bin"}
 
 
 def test_the_seed_decides_the_model(small, tmp_path):
@@ -102,7 +102,7 @@ def test_a_folder_of_other_files_is_never_replaced(small, tiny_folder, tmp_path)
 def test_it_stops_early_when_dev_rows_only_get_worse(small, tmp_path):
     flipped = [(text, {"体育": "财经", "财经": "体育"}[b]) for text, b in toy.headlines(20, seed=1)]
     model = seb_gcn.train(ROWS, tmp_path / "model", dev=flipped, **small)
-    assert len(model.metrics["curve"]) < stopping.CHECKS
+    assert len(model.metrics["curve"]) < stopping.Schedule().checks
     assert model.settings.review_below == 1
 
 

@@ -11,7 +11,8 @@ from hypothesis import strategies as some
 from seb_gcn.model.bigru import Level
 from seb_gcn.parts import EVERYTHING, every_setting
 from seb_gcn.training import loop
-from seb_gcn.training.fit import Example, fit, label_losses
+from seb_gcn.training.examples import Example, label_losses, mean_loss
+from seb_gcn.training.fit import fit
 from seb_gcn.training.measure import fit_temperature, logits_at, review_threshold
 from seb_gcn.training.optimiser import Optimiser
 from tests import toy
@@ -41,6 +42,13 @@ def test_a_level_is_a_bigru_plus_its_input_pooled_by_attention():
 def test_several_right_labels_add_their_probabilities():
     logits = torch.tensor([[0.5, 0.3, 0.2]] * 2).log()
     assert label_losses(logits, [(0, 2), (1,)]).tolist() == pytest.approx([-log(0.7), -log(0.3)])
+
+
+def test_a_teachers_probabilities_share_the_loss_with_the_label():
+    logits = torch.tensor([[0.8, 0.2]]).log()
+    taught = mean_loss(logits, [Example(None, (0,), taught=(0.5, 0.5))], smoothing=0)
+    assert taught.item() == pytest.approx(-0.4 * log(0.8) - 0.6 * log(0.16) / 2)
+    assert mean_loss(logits, [Example(None, (0,))], smoothing=0).item() == pytest.approx(-log(0.8))
 
 
 def test_an_interrupted_run_ends_with_the_same_weights(tmp_path, monkeypatch):

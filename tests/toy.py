@@ -9,7 +9,8 @@ from recipes.parser import new_parser
 from seb_gcn.model.encoder import Encoder
 from seb_gcn.text.document import read_document
 from seb_gcn.text.tokens import Tokenizer
-from seb_gcn.training.fit import Example, Training, new_network
+from seb_gcn.training.examples import Example
+from seb_gcn.training.fit import Training, new_network
 
 WORDS = {
     "体育": ["足球", "比赛", "冠军", "球队", "教练", "联赛"],

@@ -4,8 +4,10 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import load_file, save
 from scipy import sparse
 
 from seb_gcn.graphs.article import count_pairs, scale_by_degree, word_pairs
@@ -22,17 +24,27 @@ class CorpusGraphs:
     """Word 0 stands for every unknown word and has no neighbours; unused places hold 0 too."""
 
     words: list[str]
-    neighbours: np.ndarray  # graphs × words × places, strongest first
+    neighbours: np.ndarray  # graphs (the first, or all three) × words × places, strongest first
     strengths: np.ndarray  # the same shape
 
     @cached_property
     def numbers(self) -> dict[str, int]:
         return {word: number for number, word in enumerate(self.words)}
 
+    def save(self, folder: Path) -> None:
+        (folder / "words.txt").write_bytes("\n".join(self.words).encode())
+        edges = {"neighbours": self.neighbours, "strengths": self.strengths}
+        (folder / "graphs.safetensors").write_bytes(save(edges))
+
+    @classmethod
+    def load(cls, folder: Path) -> "CorpusGraphs":
+        words = (folder / "words.txt").read_text("utf-8").split("\n")
+        return cls(words, **load_file(folder / "graphs.safetensors"))
+
     def around(self, word: str) -> dict[str, list[tuple[str, float]]]:
         """Each graph's neighbours of a normalised word, with the edges' strengths."""
         number = self.numbers.get(word, 0)
-        rows = zip(GRAPHS, self.neighbours[:, number], self.strengths[:, number], strict=True)
+        rows = zip(GRAPHS, self.neighbours[:, number], self.strengths[:, number], strict=False)
         return {
             graph: [(self.words[n], float(s)) for n, s in zip(others, strengths, strict=True) if n]
             for graph, others, strengths in rows

@@ -19,8 +19,8 @@ from seb_gcn.errors import SebGcnError, explain_failure
 from seb_gcn.jobs.job import Job
 from seb_gcn.jobs.labeller import local_labeller
 from seb_gcn.jobs.runner import run_job
-from seb_gcn.jobs.training import TrainingJob
-from seb_gcn.jobs.workspace import home
+from seb_gcn.jobs.staged import StagedJob
+from seb_gcn.jobs.workspace import KINDS, home
 
 if TYPE_CHECKING:
     from seb_gcn.classifier import Classifier
@@ -34,7 +34,7 @@ _starts: Counter[tuple[Path, int]] = Counter()
 _guard = threading.Lock()
 
 
-def keep_running(job: Job | TrainingJob, load: Load, device: str) -> bool:
+def keep_running(job: Job | StagedJob, load: Load, device: str) -> bool:
     """Start the job if it should be running and is not, as after a kill. Return whether it runs."""
     with _guard:
         thread = _threads.get(job.folder)
@@ -49,7 +49,7 @@ def keep_running(job: Job | TrainingJob, load: Load, device: str) -> bool:
         if isinstance(job, Job) and job.total <= SMALL_JOB:
             thread = threading.Thread(target=_work, args=(job, load, device), daemon=True)
         else:
-            kind = "label" if isinstance(job, Job) else "train"
+            kind = next(name for name, opened in KINDS.items() if isinstance(job, opened))
             command = [sys.executable, "-m", __name__, kind, str(job.folder.absolute()), device]
             # From the package's parent, so that a checkout works without being installed.
             place = {"cwd": Path(seb_gcn.__file__).parents[1]}
@@ -61,18 +61,21 @@ def keep_running(job: Job | TrainingJob, load: Load, device: str) -> bool:
         return True
 
 
-def resume(job: Job | TrainingJob) -> None:
+def resume(job: Job | StagedJob) -> None:
     job.reopen()
     del _starts[job.folder, job.done]
 
 
-def _work(job: Job | TrainingJob, load: Load | None, device: str) -> None:
+def _work(job: Job | StagedJob, load: Load | None, device: str) -> None:
     try:
-        if isinstance(job, TrainingJob):
+        if isinstance(job, StagedJob):
             job.run(device)
         else:
-            cached = load and not job.request.own_model and load(job.model)
-            run_job(job, local_labeller(cached or seb_gcn.load(job.model, device), job.request))
+            if load and not job.request.own_model:
+                model = load(job.model)
+            else:
+                model = seb_gcn.load(job.model, device)
+            run_job(job, local_labeller(model, job.request))
     except Exception as error:
         if not job.cancelled and not job.running:
             if not isinstance(error, SebGcnError | OSError):
@@ -82,13 +85,14 @@ def _work(job: Job | TrainingJob, load: Load | None, device: str) -> None:
 
 
 def _main(kind: str, folder: str, device: str) -> None:
-    """Jobs of one kind run one at a time, and leave the pages the first call on the CPU."""
+    """Labelling jobs take turns, as do the others. The pages have first call on the CPU."""
     if hasattr(os, "nice"):
         os.nice(10)
     gc.set_threshold(200_000)  # as in the command line
-    job = Job(Path(folder)) if kind == "label" else TrainingJob(Path(folder))
+    job = KINDS[kind](Path(folder))
+    queue = "label" if isinstance(job, Job) else "train"
     while not job.cancelled:
-        with suppress(Timeout), FileLock(home() / f"{kind}.lock", timeout=1):
+        with suppress(Timeout), FileLock(home() / f"{queue}.lock", timeout=1):
             _work(job, None, device)
             return
 

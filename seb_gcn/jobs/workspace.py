@@ -5,20 +5,30 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import TypeVar
 
 import platformdirs
 
 from seb_gcn.catalogue import bundled_models
 from seb_gcn.errors import SebGcnError
+from seb_gcn.jobs.comparison import ComparisonJob
 from seb_gcn.jobs.job import Job, Request
 from seb_gcn.jobs.training import TrainingJob
+from seb_gcn.tables.labelled import Labelled
+from seb_gcn.training.contest import Contest
 from seb_gcn.training.data import Data
 from seb_gcn.training.options import Options
 
+KINDS: dict[str, type[Job | TrainingJob | ComparisonJob]] = {
+    "jobs": Job,
+    "models": TrainingJob,
+    "comparisons": ComparisonJob,
+}
+Opened = TypeVar("Opened")
 _KEY = re.compile(r"[0-9a-f]{32}")
 
 
@@ -42,11 +52,17 @@ class Workspace:
         return {path.parent.name: path.parent for path in found}
 
     def trainings(self) -> dict[str, TrainingJob]:
-        """Those that can be read. A finished one holds its model."""
+        """A finished one holds its model."""
+        return self._readable("models", TrainingJob)
+
+    def comparisons(self) -> dict[str, ComparisonJob]:
+        return self._readable("comparisons", ComparisonJob)
+
+    def _readable(self, kind: str, opened: Callable[[Path], Opened]) -> dict[str, Opened]:
         found = {}
-        for name, folder in self.job_folders("models").items():
+        for name, folder in self.job_folders(kind).items():
             with suppress(SebGcnError):
-                found[name] = TrainingJob(folder)
+                found[name] = opened(folder)
         return found
 
     def add_job(self, request: Request, own_model: Path | None = None) -> Job:
@@ -68,6 +84,12 @@ class Workspace:
             )
         with self._new_folder("models") as folder:
             return TrainingJob.create(folder, name, data, options)
+
+    def add_comparison(
+        self, name: str, data: Data, test: list[Labelled], contest: Contest
+    ) -> ComparisonJob:
+        with self._new_folder("comparisons") as folder:
+            return ComparisonJob.create(folder, name, data, test, contest)
 
     @contextmanager
     def _new_folder(self, kind: str) -> Iterator[Path]:

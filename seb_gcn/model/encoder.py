@@ -25,17 +25,26 @@ class Encoder(nn.Module):
         self.transformer.pooler = None
         self.transformer.set_attn_implementation(ATTENTION)
         self.width: int = self.transformer.config.hidden_size
+        self.large = self.width >= 512  # such an encoder wants gentler training
+
+    @classmethod
+    def laid_out(cls, folder: Path) -> "Encoder":
+        """With the folder's architecture and tokens, and random weights."""
+        return cls(read_config(folder), Tokenizer.load(folder))
 
     @classmethod
     def load(cls, folder: Path) -> "Encoder":
-        encoder = cls(read_config(folder), Tokenizer.load(folder))
+        encoder = cls.laid_out(folder)
         encoder.transformer.load_state_dict(read_weights(folder))
         return encoder
 
-    def save(self, folder: Path) -> None:
-        save_weights(self.transformer, folder)
+    def save_layout(self, folder: Path) -> None:
         write_json(self.config, folder / "config.json")
         self.tokenizer.save(folder)
+
+    def save(self, folder: Path) -> None:
+        save_weights(self.transformer, folder)
+        self.save_layout(folder)
 
     @property
     def embeddings(self) -> torch.Tensor:

@@ -1,4 +1,4 @@
-"""A model as a folder of JSON, text and safetensors. docs/models.md describes the format."""
+"""A model as a folder that holds no code. docs/models.md describes the format."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -6,16 +6,13 @@ from pathlib import Path
 from typing import Any
 
 from safetensors import SafetensorError
-from safetensors.numpy import load_file, save
 
 from seb_gcn.catalogue import BUNDLED, damaged, read_metrics
 from seb_gcn.errors import SebGcnError
-from seb_gcn.graphs.corpus import CorpusGraphs
-from seb_gcn.model.encoder import Encoder
-from seb_gcn.model.network import Network, Sizes
+from seb_gcn.methods.listing import METHODS, SEB_GCN
+from seb_gcn.model.predictor import Predictor
 from seb_gcn.text.parser import Parser
-from seb_gcn.text.tokens import Tokenizer
-from seb_gcn.weights import read_config, read_weights, save_weights, write_json
+from seb_gcn.weights import write_json
 
 FORMAT = 1
 
@@ -33,36 +30,31 @@ class Settings:
     without: list[str] = field(default_factory=list)  # parts that it was trained without
     dictionary: str = ""  # the lines of a jieba user dictionary
     bundled_parser: bool = False  # true only of the models that ship beside it
+    method: str = SEB_GCN
 
 
 @dataclass
 class Model:
-    network: Network
-    parser: Parser
+    network: Predictor
+    parser: Parser | None  # only SEB-GCN parses new text
     settings: Settings
     metrics: dict[str, Any] = field(default_factory=dict)
 
 
 def save_model(model: Model, folder: Path) -> None:
-    network, graphs = model.network, model.network.gcns.graphs
-    save_weights(network, folder)
-    write_json(network.encoder.config, folder / "config.json")
-    network.encoder.tokenizer.save(folder)
-    (folder / "words.txt").write_bytes("\n".join(graphs.words).encode())
-    edges = {"neighbours": graphs.neighbours, "strengths": graphs.strengths}
-    (folder / "graphs.safetensors").write_bytes(save(edges))
-    if not model.settings.bundled_parser:
+    folder.mkdir(parents=True, exist_ok=True)
+    sizes = model.network.save(folder)
+    if model.parser and not model.settings.bundled_parser:
         model.parser.save(folder / "parser")
     write_json(model.metrics, folder / "metrics.json")
-    described = {"format": FORMAT, "sizes": asdict(network.sizes), **asdict(model.settings)}
-    write_json(described, folder / "model.json")
+    write_json({"format": FORMAT, "sizes": sizes, **asdict(model.settings)}, folder / "model.json")
 
 
 def load_model(folder: Path) -> Model:
     try:
         described = json.loads((folder / "model.json").read_bytes())
         if described.pop("format") <= FORMAT:
-            return _assemble(folder, Sizes(**described.pop("sizes")), Settings(**described))
+            return _assemble(folder, described.pop("sizes"), Settings(**described))
     except SebGcnError:
         raise
     except (OSError, ValueError, LookupError, TypeError, RuntimeError, SafetensorError) as error:
@@ -73,10 +65,8 @@ def load_model(folder: Path) -> Model:
     )
 
 
-def _assemble(folder: Path, sizes: Sizes, settings: Settings) -> Model:
-    words = (folder / "words.txt").read_text("utf-8").split("\n")
-    graphs = CorpusGraphs(words, **load_file(folder / "graphs.safetensors"))
-    network = Network(Encoder(read_config(folder), Tokenizer.load(folder)), graphs, sizes)
-    network.load_state_dict(read_weights(folder))
-    parser = Parser.load((BUNDLED if settings.bundled_parser else folder) / "parser")
+def _assemble(folder: Path, sizes: dict[str, Any], settings: Settings) -> Model:
+    network, parser = METHODS[settings.method].code().load(folder, **sizes), None
+    if settings.method == SEB_GCN:
+        parser = Parser.load((BUNDLED if settings.bundled_parser else folder) / "parser")
     return Model(network.eval(), parser, settings, read_metrics(folder))

@@ -49,6 +49,12 @@ class Sheet:
         label = find_column(self.name, self.columns, label)
         return [name for name in text if name != label], label
 
+    def texts(self, columns: Sequence[str]) -> list[str]:
+        chosen = find_text(self.name, self.columns, self.rows[:SAMPLE_ROWS], columns)
+        label = self.suggest()[1]
+        places = [self.columns.index(name) for name in chosen if name != label]
+        return [row_text(row, places) for row in self.rows]
+
     def pick(self, text_columns: Sequence[str], label_column: str) -> list[Labelled]:
         at, places = self.columns.index(label_column), list(map(self.columns.index, text_columns))
         labels = [clean_label(row[at]) for row in self.rows]

@@ -2,14 +2,15 @@
 
 import re
 
+from seb_gcn.methods.listing import METHODS
 from seb_gcn.model.saving import Model
 
 CARD = """\
-# A SEB-GCN model
+# A model trained with {title}
 
 Use it with `seb-gcn classify TEXT --model FOLDER`, or `seb_gcn.load(FOLDER)`.
 
-{built_from} Trained on {rows:,} rows with seed {seed}. Parts left out: {without}.
+{built_from} Trained on {rows:,} rows with seed {seed}. Its settings: {settings}.
 
 ## Scores on its {dev_rows:,} dev rows
 
@@ -25,14 +26,17 @@ under {threshold:.0%} confidence are flagged for review.
 
 ## Before you pass it on
 
-`words.txt` lists the words that stand in three or more training texts, names included. Its parser
-runs on LTP, whose commercial use needs a licence from HIT-SCIR, and the terms of the weights that
-it started from apply to it too.
+Its files hold words of the training texts, names included: in `words.txt` or `fasttext.bin` as they
+are, and in `lexicon.safetensors` as hashes, which can be guessed. The terms of any weights that it
+started from apply to it too, and commercial use of LTP, which runs any parser, needs a licence
+from HIT-SCIR.
 """
 
 
 def model_card(model: Model) -> str:
     dev, counts = model.metrics["dev"], model.metrics["training_rows"]
+    settings = [f"`{name}={value}`" for name, value in model.metrics["method_settings"].items()]
+    settings += [f"without `{part}`" for part in model.settings.without]
     classes = (
         f"| {_plain(label)} | {counts[label]:,} | "
         + " | ".join(f"{scores[name]:.1%}" for name in ("precision", "recall", "f1"))
@@ -43,7 +47,8 @@ def model_card(model: Model) -> str:
         built_from=model.settings.built_from["en"],
         rows=sum(counts.values()),
         seed=model.metrics["seed"],
-        without=", ".join(model.settings.without) or "none",
+        title=METHODS[model.settings.method].title,
+        settings=", ".join(settings),
         dev_rows=dev["rows"],
         accuracy=dev["accuracy"],
         low=dev["accuracy_interval"][0],

@@ -3,7 +3,8 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import cached_property
 
 from seb_gcn.errors import Message, SebGcnError
 from seb_gcn.screening import refusal
@@ -18,9 +19,14 @@ MOST_DEV_ROWS = 2000
 class Data:
     train: list[Labelled]
     dev: list[Labelled]
-    findings: list[Message]
+    findings: list[Message] = field(default_factory=list, compare=False)
+    unlabelled: list[str] = field(default_factory=list)  # for the transductive setting
 
-    @property
+    @cached_property
+    def labels(self) -> list[str]:
+        return sorted(self.counts, key=lambda label: (label.isdecimal() and len(label), label))
+
+    @cached_property
     def counts(self) -> dict[str, int]:
         """Training rows by label, commonest first."""
         return dict(Counter(row.label for row in self.train).most_common())
@@ -31,15 +37,17 @@ def prepare(
     dev: Sequence[Labelled] | None = None,
     seed: int = 0,
     max_rows: int | None = None,
+    test: Sequence[Labelled] | None = None,
 ) -> Data:
     """Leave out what cannot be learned from or would flatter the dev score, and say what it was."""
     usable = _usable(rows)
     # A text counts once for each label that it has, however it is spaced or in whichever script.
     distinct = {(_key(row.text), row.label): row for row in usable}
     labels_of = Counter(key for key, _ in distinct)
-    given = None if dev is None else _usable(dev)
-    in_dev = {_key(row.text) for row in given or ()}
-    kept = [row for (key, _), row in distinct.items() if key not in in_dev]
+    in_test = {_key(row.text) for row in test or ()}
+    given = None if dev is None else [r for r in _usable(dev) if _key(r.text) not in in_test]
+    taken_out = in_test | {_key(row.text) for row in given or ()}
+    kept = [row for (key, _), row in distinct.items() if key not in taken_out]
     _check_classes(kept, given)
 
     draw = random.Random(seed)
@@ -72,11 +80,9 @@ def prepare(
             "标签互相冲突的文本（各标签均保留）",
         ),
     ]
-    if given is not None:
-        shared = (
-            "Rows shared with the dev file, left out of training",
-            "与验证文件重合的行（不参与训练）",
-        )
+    if given is not None or test:
+        en, zh = ("dev or test rows", "验证集或测试集") if test else ("dev file", "验证文件")
+        shared = f"Rows shared with the {en}, left out of training", f"与{zh}重合的行（不参与训练）"
         counted.append((len(distinct) - len(kept), *shared))
     return Data(train, held, [Message(f"{en}: {n:,}", f"{zh}：{n:,}") for n, en, zh in counted])
 
@@ -109,9 +115,9 @@ def _check_classes(rows: list[Labelled], dev: list[Labelled] | None) -> None:
         found = listed(counts) or "-"
         raise SebGcnError(
             f"Training needs at least two classes, and found {len(counts)} ({found}). Add rows of "
-            "another class, or check the columns, and that the dev file is not the same file.",
+            "another class, or check the columns, and that no dev or test file is the same file.",
             f"训练至少需要两个类别，目前只有 {len(counts)} 个（{found}）。"
-            "请加入其他类别的数据，或检查所选的列，以及验证文件是否与训练文件相同。",
+            "请加入其他类别的数据，或检查所选的列，以及验证或测试文件是否与训练文件相同。",
         )
     if lone := listed(label for label, count in counts.items() if count == 1):
         raise SebGcnError(

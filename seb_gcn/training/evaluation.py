@@ -79,6 +79,21 @@ def wilson_interval(share: float, rows: int) -> list[float]:
     return [min(1.0, max(0.0, end / (1 + _Z**2 / rows))) for end in ends]
 
 
+def reliability(confidence: np.ndarray, right: np.ndarray) -> tuple[list[dict[str, float]], float]:
+    """Accuracy in equal bins of confidence, and the expected calibration error."""
+    numbers = np.minimum((confidence * BINS).astype(int), BINS - 1)
+    bins = [
+        {
+            "confidence": confidence[inside].mean().item(),
+            "accuracy": right[inside].mean().item(),
+            "rows": inside.sum().item(),
+        }
+        for inside in (numbers == number for number in np.unique(numbers))
+    ]
+    gaps = (each["rows"] * abs(each["confidence"] - each["accuracy"]) for each in bins)
+    return bins, sum(gaps) / len(right)
+
+
 def score(probabilities: np.ndarray, truth: Sequence[int], labels: Sequence[str]) -> dict[str, Any]:
     """Macro F1 is the mean over the classes that have rows. Confusion is truth × prediction."""
     guess, confidence = probabilities.argmax(1), probabilities.max(1).astype(float)
@@ -93,29 +108,20 @@ def score(probabilities: np.ndarray, truth: Sequence[int], labels: Sequence[str]
         "f1": f1,
         "rows": rows,
     }
-    bins = np.minimum((confidence * BINS).astype(int), BINS - 1)
-    reliability = [
-        {
-            "confidence": confidence[inside].mean().item(),
-            "accuracy": right[inside].mean().item(),
-            "rows": inside.sum().item(),
-        }
-        for inside in (bins == number for number in np.unique(bins))
-    ]
-    gaps = (each["rows"] * abs(each["confidence"] - each["accuracy"]) for each in reliability)
+    bins, calibration_error = reliability(confidence, right)
     return {
         "rows": len(truth),
         "accuracy": right.mean().item(),
         "accuracy_interval": wilson_interval(right.mean().item(), len(truth)),
         "macro_f1": f1[rows > 0].mean().item(),
-        "calibration_error": sum(gaps) / len(truth),
+        "calibration_error": calibration_error,
         "per_class": {
             label: {name: column[at].item() for name, column in columns.items()}
             for at, label in enumerate(labels)
         },
         "labels": list(labels),
         "confusion": confusion.tolist(),
-        "reliability": reliability,
+        "reliability": bins,
     }
 
 

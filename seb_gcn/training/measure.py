@@ -8,14 +8,23 @@ import torch
 from scipy.optimize import minimize_scalar
 
 from seb_gcn.model.network import Network
+from seb_gcn.model.predictor import Predictor
 from seb_gcn.model.saving import Settings
 from seb_gcn.parts import EVERYTHING, Parts, every_setting, setting_name
-from seb_gcn.training.fit import Example, label_losses
+from seb_gcn.training.examples import Example, label_losses
+
+
+@torch.inference_mode()
+def logits_of(
+    network: Predictor, examples: Sequence[Example], on: Parts = EVERYTHING
+) -> torch.Tensor:
+    batches = (examples[start : start + 128] for start in range(0, len(examples), 128))
+    return torch.cat([network.logits([e.document for e in batch], on) for batch in batches]).cpu()
 
 
 @torch.inference_mode()
 def logits_at(
-    network: Network, examples: Sequence[Example], settings: Sequence[Parts] = (EVERYTHING,)
+    network: Network, examples: Sequence[Example], settings: Sequence[Parts]
 ) -> torch.Tensor:
     """Return settings × examples × classes, running the GCNs and the encoder only once."""
     batches = []
@@ -62,7 +71,7 @@ def fit_temperature(logits: torch.Tensor, examples: Sequence[Example]) -> float:
     labels = [example.labels for example in examples]
     best = minimize_scalar(
         lambda t: float(label_losses(logits / t, labels).sum()) + 3 * np.log(t) ** 2,
-        bounds=(0.3, 5),
+        bounds=(0.05, 5),
     )
     return float(best.x)
 

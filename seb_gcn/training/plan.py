@@ -1,16 +1,25 @@
 """How long and how fast to train on a user's data."""
 
+from collections.abc import Sequence
+
+import numpy as np
 import torch
 
 from seb_gcn.devices import fast_dtype
+from seb_gcn.methods.listing import METHODS
 from seb_gcn.training.data import Data
 from seb_gcn.training.fit import Training
 from seb_gcn.training.options import COMPACT, Options
 
-READING_BUDGET = 448  # chosen on dev data with `python -m benchmarks.trade_offs`
 # Characters a second on two CPU cores with bf16, for the compact weights and for base-sized ones.
 _TRAINED = {True: 14_000, False: 550}
 _PARSED = {True: 35_000, False: 8_000}
+# Seconds on the same cores, beside any encoder's: for 1,000 rows, and for a million characters.
+_RIVALS = {
+    **{"textgcn": (2, 25), "textgmcn": (4, 45), "text-gwnn": (6, 120), "tensorgcn": (6, 50)},
+    **{"ernie-gcn": (2, 40), "bigru": (1.5, 40), "textcnn": (1, 30)},
+    **{"tfidf-lr": (0.2, 12), "tfidf-svm": (0.2, 10), "fasttext": (0.1, 15)},
+}
 
 
 def plan(rows: int, options: Options, large_encoder: bool) -> Training:
@@ -29,17 +38,28 @@ def plan(rows: int, options: Options, large_encoder: bool) -> Training:
     )
 
 
-def expected_seconds(data: Data, options: Options, device: torch.device) -> float:
-    """A guess from the amount of text, before anything is loaded. The run measures its own pace."""
-    small = options.encoder == COMPACT
-    epochs = plan(len(data.train), options, not small).epochs
-    read = [min(len(row.text), READING_BUDGET) for row in data.train]
-    shown = sum(size if size < 60 else 0.12 * size + 0.88 * min(size, 110) for size in read)
-    checked = sum(min(len(row.text), READING_BUDGET) for row in data.dev)
-    seconds = (epochs * shown + 6 * checked) / _TRAINED[small]
-    seconds += (sum(read) + checked) / _PARSED[options.parser == COMPACT]
+def expected_seconds(data: Data, runs: Sequence[Options], device: torch.device) -> float:
+    """A guess from the amount of text, before anything is loaded. A run measures its own pace."""
+    lengths = np.array([len(row.text) for row in data.train + data.dev])
+    seconds = parsing = 0.0
+    for options in runs:
+        method, small = METHODS[options.method], options.encoder == COMPACT
+        read, checked = np.split(
+            lengths.clip(max=options.all_settings["budget"]), [len(data.train)]
+        )
+        for_rows, for_characters = _RIVALS.get(options.method, (0, 0))
+        seconds += 3 + for_rows * len(read) / 1e3 + for_characters * read.sum() / 1e6
+        if method.encoder:
+            shown = np.where(read < 60, read, 0.12 * read + 0.88 * read.clip(max=110)).sum()
+            epochs = plan(len(read), options, not small).epochs
+            seconds += _pace(device, small) * (epochs * shown + 6 * checked.sum()) / _TRAINED[small]
+        if method.parser:
+            once = (read.sum() + checked.sum()) / _PARSED[options.parser == COMPACT]
+            parsing = max(parsing, _pace(device, small) * once)
+    return float(7 + seconds + parsing)
+
+
+def _pace(device: torch.device, small: bool) -> float:
     if device.type == "cuda":  # unmeasured; small networks wait on Python there
-        seconds /= 3 if small else 50
-    elif fast_dtype(device) == torch.float32:
-        seconds *= 2.2
-    return 10 + seconds
+        return 1 / 3 if small else 1 / 50
+    return 2.2 if fast_dtype(device) == torch.float32 else 1

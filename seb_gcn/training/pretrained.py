@@ -11,12 +11,16 @@ from transformers import AutoModel
 from transformers.utils import logging
 
 from seb_gcn.catalogue import BUNDLED
-from seb_gcn.errors import SebGcnError
+from seb_gcn.errors import Message, SebGcnError
 from seb_gcn.model.encoder import Encoder
 from seb_gcn.text.parser import Parser
-from seb_gcn.text.tokens import Tokenizer
 from seb_gcn.training.options import COMPACT
-from seb_gcn.weights import WEIGHTS, read_config
+from seb_gcn.weights import WEIGHTS
+
+_OUR_ENCODER = Message(
+    "SEB-GCN's own, distilled from bert-base-chinese", "本项目由 bert-base-chinese 蒸馏的编码器"
+)
+_OUR_PARSER = Message("SEB-GCN's own, in LTP's format", "本项目按 LTP 格式训练的分析器")
 
 
 def start_encoder(name: str) -> Encoder:
@@ -27,7 +31,7 @@ def start_encoder(name: str) -> Encoder:
     logging.set_verbosity_error()  # it lists the pretraining heads that we do not use
     logging.disable_progress_bar()
     with _opening(name):
-        encoder = Encoder(read_config(folder), Tokenizer.load(folder)).float()
+        encoder = Encoder.laid_out(folder).float()
         loaded, report = AutoModel.from_pretrained(
             folder, dtype=torch.float32, output_loading_info=True
         )
@@ -44,20 +48,19 @@ def start_parser(name: str) -> Parser:
         return Parser.load(folder)
 
 
-def built_from(encoder: str, parser: str) -> dict[str, str]:
+def built_from(encoder: str | None, parser: str | None) -> dict[str, str]:
     """A folder goes by its last name alone, as models are passed on to others."""
-    first, second = (Path(n).name if Path(n).is_absolute() else n for n in (encoder, parser))
-    ours = (
-        "SEB-GCN's own, distilled from bert-base-chinese",
-        "本项目由 bert-base-chinese 蒸馏的编码器",
-    )
-    theirs = "SEB-GCN's own, in LTP's format", "本项目按 LTP 格式训练的分析器"
-    encoders = ours if encoder == COMPACT else (first, first)
-    parsers = theirs if parser == COMPACT else (second, second)
-    return {
-        "en": f"Encoder: {encoders[0]}. Parser: {parsers[0]}.",
-        "zh": f"编码器：{encoders[1]}。分析器：{parsers[1]}。",
-    }
+    lines = []
+    for name, kind, ours in (
+        (encoder, Message("Encoder", "编码器"), _OUR_ENCODER),
+        (parser, Message("Parser", "分析器"), _OUR_PARSER),
+    ):
+        if name:
+            short = Path(name).name if Path(name).is_absolute() else name
+            en, zh = ours if name == COMPACT else (short, short)
+            lines.append(Message(f"{kind.en}: {en}.", f"{kind.zh}：{zh}。"))
+    lines = lines or [Message("It uses no pretrained weights.", "未使用预训练权重。")]
+    return {"en": " ".join(line.en for line in lines), "zh": "".join(line.zh for line in lines)}
 
 
 def _fetch(name: str) -> Path:

@@ -6,6 +6,7 @@ from html import escape
 import streamlit as st
 
 from seb_gcn.explanation import Explanation
+from seb_gcn.methods.listing import SEB_GCN
 from seb_gcn.ui import session
 from seb_gcn.ui.article import draw_article
 from seb_gcn.ui.canvas import show_canvas
@@ -102,16 +103,23 @@ def show_article(answer: Explanation) -> None:
         st.session_state.picked = tuple(map(int, st.session_state.shaded.pick.split(",")))
 
     shaded = "attention" not in session.without() + session.lacking()
-    st.subheader(say("What the model attended to", "模型关注了什么"), anchor=False)
-    st.caption(
-        say(
+    if session.method() != SEB_GCN:
+        title = say("Which words point to this topic", "哪些词指向这个主题")
+        how = say(
+            "This method has no attention. A word is darker the more it favours this topic when "
+            "the model reads it alone.",
+            "此方法没有注意力机制。模型单独读到某个词时越倾向于该主题，这个词的颜色就越深。",
+        )
+    else:
+        title = say("What the model attended to", "模型关注了什么")
+        how = say(
             "Darker words weighed more; each sentence's weight is on its left. "
             "Click a word to study it.",
             "颜色越深的词权重越高，左侧是句子的权重。点击任意词可查看详情。",
         )
-        if shaded
-        else say("Attention is off, so plain means are taken.", "注意力已关闭，各词、各句取平均。")
-    )
+    off = say("Attention is off, so plain means are taken.", "注意力已关闭，各词、各句取平均。")
+    st.subheader(title, anchor=False)
+    st.caption(how if shaded else off)
     show_canvas(draw_article(answer, shaded, picked(answer), say), "shaded", pick)
     if answer.unread:
         st.caption(

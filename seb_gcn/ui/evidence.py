@@ -17,6 +17,8 @@ from seb_gcn.ui.wording import language, say
 
 def show_parses(answer: Explanation) -> None:
     state = st.session_state
+    if not answer.sentences[0].syntax:
+        return
     st.subheader(say("How the sentence is built", "句子的结构"), anchor=False)
     state.sentence = picked(answer)[0]
     texts = [answer.text[each.start : each.end] for each in answer.sentences]
@@ -45,9 +47,12 @@ def show_parses(answer: Explanation) -> None:
 
 def show_neighbours(answer: Explanation) -> None:
     state = st.session_state
-    st.subheader(say("The word in the training corpus", "词在训练语料中的邻居"), anchor=False)
     number, state.word = picked(answer)
     words = [word.text for word in answer.sentences[number].words]
+    graphs = session.classifier().neighbours(words[state.word])
+    if not graphs:
+        return
+    st.subheader(say("The word in the training corpus", "词在训练语料中的邻居"), anchor=False)
     st.selectbox(
         say("Word", "词"),
         range(len(words)),
@@ -56,8 +61,8 @@ def show_neighbours(answer: Explanation) -> None:
         on_change=lambda: state.update(picked=(number, state.word)),
         width=320,
     )
-    graphs = session.classifier().neighbours(words[state.word])
-    for column, (graph, near) in zip(st.columns(3, border=True), graphs.items(), strict=True):
+    columns = st.columns(len(graphs), border=True)
+    for column, (graph, near) in zip(columns, graphs.items(), strict=True):
         with column:
             _heading(graph)
             if near:
@@ -65,9 +70,8 @@ def show_neighbours(answer: Explanation) -> None:
             else:
                 st.caption(
                     say(
-                        "No neighbours: it is rare or unseen in training, or not a word. "
-                        "The model still reads its characters.",
-                        "没有邻居：它在训练语料中罕见、未出现，或不是词。模型仍会读取它的字。",
+                        "No neighbours: it is rare or unseen in training, or not a word.",
+                        "没有邻居：它在训练语料中罕见、未出现，或不是词。",
                     )
                 )
 

@@ -11,14 +11,15 @@ import streamlit as st
 from seb_gcn.errors import SebGcnError
 from seb_gcn.jobs.background import keep_running, resume
 from seb_gcn.jobs.job import Job
+from seb_gcn.jobs.staged import STAGES, StagedJob
 from seb_gcn.jobs.task import delete_job
-from seb_gcn.jobs.training import TrainingJob
+from seb_gcn.jobs.workspace import KINDS
 from seb_gcn.ui import session
 from seb_gcn.ui.sidebar import PART_NAMES
 from seb_gcn.ui.wording import notice, say, showing_errors
 
 
-def is_running(job: Job | TrainingJob) -> bool:
+def is_running(job: Job | StagedJob) -> bool:
     """Whether it runs, having started it if it should."""
     return keep_running(job, session.load_classifier, session.device_name())
 
@@ -27,7 +28,7 @@ def revive_jobs() -> None:
     """Once a visit, restart whatever a stopped server left unfinished."""
     if not st.session_state.get("revived"):
         st.session_state.revived = True
-        for kind, opened in (("jobs", Job), ("models", TrainingJob)):
+        for kind, opened in KINDS.items():
             for folder in session.workspace().job_folders(kind).values():
                 with suppress(SebGcnError, OSError):  # said when that job is opened
                     is_running(opened(folder))
@@ -72,11 +73,13 @@ def choose_folder(kind: str, title: str, name_of: Callable[[Path], str], loses: 
     return folders[chosen]
 
 
+def created(folder: Path) -> str:
+    moment = datetime.datetime.fromtimestamp(int(folder.name.partition("-")[0]) / 1000)
+    return f"{moment:%Y-%m-%d %H:%M:%S}"
+
+
 def job_title(folder: Path) -> str:
-    created = datetime.datetime.fromtimestamp(int(folder.name.partition("-")[0]) / 1000)
-    return " · ".join(
-        [*(path.name for path in folder.glob("input/*")), f"{created:%Y-%m-%d %H:%M:%S}"]
-    )
+    return " · ".join([*(path.name for path in folder.glob("input/*")), created(folder)])
 
 
 def show_job(job: Job) -> None:
@@ -97,7 +100,7 @@ def show_job(job: Job) -> None:
         offer_resume(job)
 
 
-def offer_resume(job: Job | TrainingJob) -> None:
+def offer_resume(job: Job | StagedJob) -> None:
     if job.failure:
         notice(say(*job.failure))
     elif not job.cancelled:
@@ -112,11 +115,21 @@ def offer_resume(job: Job | TrainingJob) -> None:
         st.rerun()
 
 
-def offer_cancel(job: Job | TrainingJob) -> None:
+def offer_cancel(job: Job | StagedJob) -> None:
     st.caption(say("You can leave this page; the job goes on.", "可以离开本页，任务会继续进行。"))
     if st.button(say("Cancel", "取消"), key="cancel"):
         job.cancel()
         st.rerun()
+
+
+def show_stage(job: StagedJob) -> None:
+    progress = job.progress
+    status = say(*STAGES[progress.stage if job.running else "waiting"])
+    if job.running and progress.seconds_left is not None:
+        left = datetime.timedelta(seconds=round(progress.seconds_left))
+        status += say(f", about {left} left", f"，约剩 {left}")
+    st.progress(progress.done / progress.total, " · ".join(filter(None, [progress.run, status])))
+    offer_cancel(job)
 
 
 @st.fragment(run_every=0.7)

@@ -8,6 +8,7 @@ import pandas as pd
 import streamlit as st
 
 from seb_gcn.devices import choose_device
+from seb_gcn.methods.listing import METHODS, SEB_GCN, read_settings
 from seb_gcn.parts import PARTS
 from seb_gcn.tables.labelled import read_text
 from seb_gcn.training.data import Data, prepare
@@ -27,18 +28,23 @@ def show_new_model() -> None:
     if given is None:
         return
     checked, device = st.container(), choose_device(session.device_name())
-    preset = _choose_preset(on_gpu=device.type == "cuda")
+    method = st.selectbox(
+        say("Method", "方法"), METHODS, format_func=lambda name: METHODS[name].title, key="method"
+    )
+    METHODS[method].require()
+    pretrained = METHODS[method].encoder or METHODS[method].parser
+    preset = _choose_preset(on_gpu=device.type == "cuda") if pretrained else COMPACT
     with st.expander(say("More settings", "更多设置")):
         dev = from_file("dev", say("Your own dev file (optional)", "自备的验证文件（可选）"))
-        options = _choose_options(*PRESETS[preset])
+        options = _choose_options(method, *PRESETS[preset])
     with checked:
         data = remember(
             "checked",
             (given.identity, dev and dev.identity, options.seed),
             lambda: prepare(given.rows, dev.rows if dev else None, options.seed),
         )
-        _show_data(data)
-    minutes = math.ceil(expected_seconds(data, options, device) / 60)
+        show_data(data)
+    minutes = math.ceil(expected_seconds(data, [options], device) / 60)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         name = st.text_input(say("The model's name", "模型名称"), given.name[:60], max_chars=60)
         start = say(f"Train: about {minutes:,} min", f"开始训练（约 {minutes:,} 分钟）")
@@ -51,7 +57,7 @@ def show_new_model() -> None:
         st.rerun()
 
 
-def _show_data(data: Data) -> None:
+def show_data(data: Data) -> None:
     counts, findings = st.columns([3, 2], border=True)
     counts.markdown(say("**Training rows by class**", "**各类别的训练行数**"))
     if len(data.counts) <= CHARTED:
@@ -93,7 +99,7 @@ def _choose_preset(on_gpu: bool) -> str:
     )
 
 
-def _choose_options(encoder: str, parser: str) -> Options:
+def _choose_options(method: str, encoder: str, parser: str) -> Options:
     dictionary = ""
     if upload := st.file_uploader(
         say("A jieba user dictionary, a word on each line", "jieba 用户词典（每行一个词）"),
@@ -111,15 +117,26 @@ def _choose_options(encoder: str, parser: str) -> Options:
         names,
         format_func=names.__getitem__,
         placeholder=say("Keep every part", "保留全部部件"),
-        key="train_without",
+        key=f"train_without_{method}",
+        disabled=method != SEB_GCN,
     )
     epochs = for_epochs.number_input(
         say("Epochs", "轮数"), 1, 1000, None, placeholder=say("Automatic", "自动"), key="epochs"
     )
     seed = for_seed.number_input(say("Seed", "随机种子"), 0, 2**31 - 1, key="seed")
+    usual = ", ".join(f"{k}={str(value).lower()}" for k, value in METHODS[method].defaults.items())
+    typed = st.text_input(
+        say("The method's settings (0: automatic)", "方法的参数（0 表示自动）"),
+        usual,
+        key=f"settings_{method}",
+    )
+    settings = read_settings(filter(str.strip, typed.replace("，", ",").split(",")))
     if session.is_owner():  # a visitor may not point at the server's folders
-        left, right = st.columns(2)
         where = say(" (a hub name or a folder)", "（Hugging Face 名称或本地文件夹）")
-        encoder = left.text_input(say("Encoder", "编码器") + where, encoder).strip() or encoder
-        parser = right.text_input(say("Parser", "分析器") + where, parser).strip() or parser
-    return Options(encoder, parser, sorted(without), dictionary, seed, epochs)
+        if METHODS[method].encoder:
+            encoder = st.text_input(say("Encoder", "编码器") + where, encoder).strip() or encoder
+        if METHODS[method].parser:
+            parser = st.text_input(say("Parser", "分析器") + where, parser).strip() or parser
+    return Options(
+        encoder, parser, sorted(without), dictionary, seed, epochs, None, method, settings
+    )

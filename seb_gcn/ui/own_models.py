@@ -1,6 +1,5 @@
 """One of the visitor's models: watch it train, then use or download it."""
 
-import datetime
 import io
 import zipfile
 from functools import partial
@@ -9,10 +8,10 @@ from pathlib import Path
 import streamlit as st
 
 from seb_gcn.catalogue import read_metrics
-from seb_gcn.jobs.training import STAGES, TrainingJob
+from seb_gcn.jobs.training import TrainingJob
 from seb_gcn.ui import session
 from seb_gcn.ui.held import safe_name
-from seb_gcn.ui.job_status import choose_folder, is_running, offer_cancel, offer_resume
+from seb_gcn.ui.job_status import choose_folder, is_running, offer_resume, show_stage
 from seb_gcn.ui.score_charts import curve_charts
 from seb_gcn.ui.scores import show_headline_scores
 from seb_gcn.ui.wording import say, showing_errors
@@ -46,14 +45,8 @@ def _watch(job: TrainingJob) -> None:
     with showing_errors():
         if job.cancelled or not is_running(job):
             st.rerun()
-        progress = job.progress
-        status = say(*STAGES[progress.stage if job.running else "waiting"])
-        if job.running and progress.seconds_left is not None:
-            left = datetime.timedelta(seconds=round(progress.seconds_left))
-            status += say(f", about {left} left", f"，约剩 {left}")
-        st.progress(progress.done / progress.total, status)
-        offer_cancel(job)
-        _show_curves(progress.curve)
+        show_stage(job)
+        _show_curves(job.progress.curve)
 
 
 def _show_finished(job: TrainingJob) -> None:

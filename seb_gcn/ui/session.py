@@ -11,6 +11,7 @@ import seb_gcn
 from seb_gcn.catalogue import DEFAULT_MODEL, bundled_models
 from seb_gcn.jobs.training import TrainingJob
 from seb_gcn.jobs.workspace import Workspace, valid_key
+from seb_gcn.methods.listing import SEB_GCN
 from seb_gcn.parts import EVERYTHING, PARTS, parts_on
 from seb_gcn.ui.launch import SITE
 
@@ -52,6 +53,11 @@ def classifier() -> "Classifier":
     return load_classifier(str(own.model_folder) if own else model_name())
 
 
+def method() -> str:
+    own = own_model()
+    return own.options.method if own else SEB_GCN
+
+
 def lacking() -> list[str]:
     """The parts that the model was trained without."""
     own = own_model()
@@ -60,6 +66,8 @@ def lacking() -> list[str]:
 
 def without() -> list[str]:
     """The parts that the visitor has switched off."""
+    if method() != SEB_GCN:
+        return []
     off = [part for part in PARTS if not st.session_state.get(f"part_{part}", True)]
     never = lacking()
     return [part for part in off if part not in never]

@@ -4,6 +4,7 @@ import streamlit as st
 
 from seb_gcn.catalogue import DEFAULT_MODEL, bundled_models
 from seb_gcn.errors import Message
+from seb_gcn.methods.listing import METHODS, SEB_GCN
 from seb_gcn.parts import INPUTS, PARTS, VARIANTS
 from seb_gcn.training.evaluation import wilson_interval
 from seb_gcn.ui import session
@@ -36,8 +37,28 @@ def show_sidebar() -> None:
     )
     _choose_model()
     about = st.container()
+    if session.method() == SEB_GCN:
+        readable = _choose_parts()
+    else:
+        title, readable = METHODS[session.method()].title, False
+        st.caption(say(f"{title} has no parts to switch off.", f"{title} 没有可关闭的部件。"))
 
-    lacking = session.lacking()
+    with showing_errors():
+        with about, st.spinner(say("Loading the model…", "正在加载模型……")):
+            model = session.classifier()
+        with about:
+            device = str(model.device).upper()
+            st.caption(
+                say(f"Running on **{device}**", f"运行设备：**{device}**"),
+                help=model.settings.built_from.get(language()),
+            )
+        if readable:
+            _show_accuracy()
+
+
+def _choose_parts() -> bool:
+    """Return whether any input is on."""
+    state, lacking = st.session_state, session.lacking()
     on = {part for part in PARTS if state.get(f"part_{part}", True)} - set(lacking)
     state.variant = next((name for name, parts in VARIANTS.items() if parts == on), None)
     st.pills(
@@ -51,18 +72,7 @@ def show_sidebar() -> None:
                 st.toggle(name, key=f"lacks_{part}", disabled=True, help=why)
             else:
                 st.toggle(name, True, key=f"part_{part}", disabled=idle)
-
-    with showing_errors():
-        with about, st.spinner(say("Loading the model…", "正在加载模型……")):
-            model = session.classifier()
-        with about:
-            device = str(model.device).upper()
-            st.caption(
-                say(f"Running on **{device}**", f"运行设备：**{device}**"),
-                help=model.settings.built_from.get(language()),
-            )
-        if on.intersection(INPUTS):
-            _show_accuracy()
+    return not on.isdisjoint(INPUTS)
 
 
 def _choose_model() -> None:

@@ -1,0 +1,81 @@
+"""Run the papers' experiments with `seb_gcn.compare`, and save the results for the app."""
+
+import argparse
+import gc
+import random
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import platformdirs
+
+import seb_gcn
+from recipes.corpora import Corpora, Row
+from seb_gcn.methods.listing import METHODS
+from seb_gcn.parts import VARIANTS
+from seb_gcn.weights import write_json
+
+RESULTS = Path(__file__).parents[1] / "assets" / "results"
+ROWS, DEV_ROWS = 20_000, 2000  # of a Chinese corpus
+THUCNEWS_S = ("财经", "股票", "科技", "社会", "时政", "娱乐")
+
+
+class Experiment(NamedTuple):
+    title: str
+    corpus: str
+    options: dict[str, Any]
+    classes: tuple[str, ...] = ()  # only these, and the first 10,000 training rows of each
+
+
+def english(title: str, s: float, stop_words: str = "english") -> Experiment:
+    methods = ["textgcn", "textgmcn", f"text-gwnn:s={s}"]
+    options = {"methods": methods, "settings": {"stop_words": stop_words}, "transductive": True}
+    return Experiment(f"Graph methods on {title} (English)", f"english/{title.lower()}", options)
+
+
+# The paper's model has no lexicon, so its ablation has none.
+ABLATION = {"methods": list(VARIANTS), "settings": {"lexicon": False}, "max_rows": ROWS}
+ALL = {"methods": [*METHODS, "seb-gcn:lexicon=false", "fasttext:quantise=true"], "max_rows": ROWS}
+EXPERIMENTS = {
+    "ablation-thucnews-l": Experiment(
+        "Ablation on THUCNews-L", "thucnews-titles", ABLATION | {"seeds": 3}
+    ),
+    "ablation-sohu": Experiment("Ablation on Sohu articles", "sohu-articles", ABLATION),
+    "all-thucnews-l": Experiment("All methods on THUCNews-L", "thucnews-titles", ALL),
+    "all-thucnews-s": Experiment("All methods on THUCNews-S", "thucnews-titles", ALL, THUCNEWS_S),
+    "all-toutiao": Experiment("All methods on Toutiao", "toutiao", ALL),
+    "all-sohu": Experiment("All methods on Sohu articles", "sohu-articles", ALL),
+    "english-r8": english("R8", 0.9),
+    "english-r52": english("R52", 0.7),
+    "english-ohsumed": english("Ohsumed", 0.5),
+    "english-mr": english("MR", 0.7, stop_words="none"),
+}
+
+
+def split(corpora: Corpora, experiment: Experiment, name: str) -> list[Row]:
+    rows = corpora.published(experiment.corpus, name)
+    by_class = ([row for row in rows if row.label == label] for label in experiment.classes)
+    return [row for group in by_class for row in group[:10_000]] or rows
+
+
+def main() -> None:
+    arguments = argparse.ArgumentParser(description=__doc__)
+    arguments.add_argument("data", type=Path, help="the folder of corpora")
+    arguments.add_argument("--only", nargs="+", choices=EXPERIMENTS, default=list(EXPERIMENTS))
+    cache = platformdirs.user_cache_path("seb-gcn") / "papers"
+    arguments.add_argument("--cache", type=Path, default=cache, help="finished runs are kept here")
+    options = arguments.parse_args()
+    corpora = Corpora(options.data)
+    gc.set_threshold(200_000)  # as in the command line
+    for name in options.only:
+        experiment, dev = EXPERIMENTS[name], None
+        if not experiment.corpus.startswith("english"):
+            dev = split(corpora, experiment, "dev")
+            dev = random.Random(0).sample(dev, min(len(dev), DEV_ROWS))
+        train, test = (split(corpora, experiment, part) for part in ("train", "test"))
+        results = seb_gcn.compare(train, test, options.cache / name, dev=dev, **experiment.options)
+        RESULTS.mkdir(exist_ok=True)
+        write_json(results | {"name": experiment.title}, RESULTS / f"{name}.json", indent=None)
+
+
+if __name__ == "__main__":
+    main()

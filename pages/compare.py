@@ -1,0 +1,17 @@
+"""Set SEB-GCN beside its rivals: in our experiments, or on the visitor's own rows."""
+
+import streamlit as st
+
+from seb_gcn.ui.comparisons import show_new_comparison, show_own_comparisons
+from seb_gcn.ui.results import show_our_results
+from seb_gcn.ui.session import enter_through_app
+from seb_gcn.ui.wording import say, showing_errors
+
+enter_through_app()
+st.title(say("Which method is best?", "哪种方法最好？"), anchor=False)
+with st.container(), showing_errors():
+    show_new_comparison()
+with st.container(), showing_errors():
+    show_own_comparisons()
+st.header(say("On public corpora", "公开语料上的结果"), anchor=False)
+show_our_results()

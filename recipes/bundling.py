@@ -1,0 +1,87 @@
+"""Train, calibrate, measure and save a bundled model, from the compact encoder and parser."""
+
+import gc
+import logging
+import random
+from argparse import Namespace
+from dataclasses import dataclass
+
+from recipes import checks
+from recipes.teaching import teach
+from recipes.topics import Topics
+from seb_gcn.classifier import Classifier
+from seb_gcn.methods.listing import READING_BUDGET
+from seb_gcn.model.encoder import Encoder
+from seb_gcn.model.saving import Model, Settings
+from seb_gcn.parts import EVERYTHING
+from seb_gcn.training.blend import add_lexicon, weigh_lexicon
+from seb_gcn.training.examples import Example
+from seb_gcn.training.fit import Training, fit, new_network
+from seb_gcn.training.measure import accuracy_by_setting, calibrate, is_right, logits_of
+
+TRAINING_BUDGET = 320  # characters of each training article that are parsed
+BUILT_FROM = {
+    "en": "Our own compact encoder, distilled from bert-base-chinese, and our own parser in LTP's "
+    "format. It holds neither ERNIE's nor LTP's weights.",
+    "zh": "编码器由 bert-base-chinese 蒸馏而来，句法与语义分析器是本项目按 LTP 格式训练的；"
+    "不含 ERNIE 或 LTP 的官方权重。",
+}
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Recipe:
+    trained_on: tuple[str, ...]  # corpora
+    scored_on: tuple[str, ...]
+    training: Training
+    teacher: tuple[int, int] | None  # characters that it trains on, and that it scores
+    unflagged_accuracy: float  # on dev data
+    dev_rows: int  # of each corpus, to calibrate
+    sample_rows: int  # of each test set, for the teacher and the sidebar's settings
+
+
+def build(recipe: Recipe, topics: Topics, options: Namespace) -> Model:
+    def sample(split: str, most: int) -> list[Example]:
+        drawn = []
+        for corpus in recipe.scored_on:
+            rows = topics.rows(corpus, split)
+            rows = random.Random(0).sample(rows, min(most, len(rows)))
+            drawn += topics.examples(corpus, rows, READING_BUDGET)
+        return drawn
+
+    gc.set_threshold(1_000_000)  # the examples are millions of lasting objects
+    device, classes = next(topics.parser.parameters()).device, len(topics.names)
+    examples: list[Example] = []
+    for corpus in recipe.trained_on:
+        examples += topics.examples(corpus, topics.rows(corpus, "train"), TRAINING_BUDGET)
+    dev, exam = sample("dev", recipe.dev_rows), sample("test", recipe.sample_rows)
+    lessons, teacher = examples, None
+    if recipe.teacher:
+        lessons, teacher = teach(examples, exam, classes, recipe.teacher, device, topics.cache)
+
+    encoder = Encoder.load(options.output / "encoder")
+    network = new_network(encoder, examples, classes, recipe.training).to(device)
+    fit(network, lessons, recipe.training, topics.cache / "network.pt")
+    network.half().float()  # measure the weights as they are saved
+    add_lexicon(network, examples, recipe.training)
+    weigh_lexicon(network, dev, EVERYTHING)
+
+    settings = Settings(topics.names, READING_BUDGET, english=topics.english, built_from=BUILT_FROM)
+    settings.bundled_parser = True
+    logits = logits_of(network, dev)
+    calibrate(settings, logits, dev, recipe.unflagged_accuracy)
+    log.info("dev accuracy %.4f, %s", is_right(logits, dev).mean(), settings)
+
+    model = Model(network, topics.parser, settings)
+    classifier = Classifier(model, device)
+    model.metrics = {
+        "training_rows": len(examples),
+        **checks.on_test_sets(classifier, topics, recipe.scored_on),
+        "highlights": checks.highlights(classifier, [each.document.text for each in exam]),
+        "teacher": teacher,
+        "settings": {"split": "test", **accuracy_by_setting(network, exam)},
+    }
+    lexicon, network.lexicon = network.lexicon, None
+    model.metrics["without_lexicon"] = checks.share(is_right(logits_of(network, exam), exam))
+    network.lexicon = lexicon
+    return model
