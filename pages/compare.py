@@ -9,6 +9,12 @@ from seb_gcn.ui.wording import say, showing_errors
 
 enter_through_app()
 st.title(say("Which method is best?", "哪种方法最好？"), anchor=False)
+st.caption(
+    say(
+        "Give labelled rows, and each method that you choose is trained and scored on one split.",
+        "上传带标签的数据，所选的各个方法将在同一划分上训练并评测。",
+    )
+)
 with st.container(), showing_errors():
     show_new_comparison()
 with st.container(), showing_errors():

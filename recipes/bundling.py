@@ -7,6 +7,7 @@ from argparse import Namespace
 from dataclasses import dataclass
 
 from recipes import checks
+from recipes.command import recipe_arguments
 from recipes.teaching import teach
 from recipes.topics import Topics
 from seb_gcn.classifier import Classifier
@@ -34,10 +35,21 @@ class Recipe:
     trained_on: tuple[str, ...]  # corpora
     scored_on: tuple[str, ...]
     training: Training
-    teacher: tuple[int, int] | None  # characters that it trains on, and that it scores
     unflagged_accuracy: float  # on dev data
     dev_rows: int  # of each corpus, to calibrate
     sample_rows: int  # of each test set, for the teacher and the sidebar's settings
+
+
+def model_arguments(description: str | None) -> Namespace:
+    arguments = recipe_arguments(description)
+    arguments.add_argument(
+        "--teacher",
+        type=int,
+        nargs=2,
+        metavar=("TRAINS", "SCORES"),
+        help="also learn from a teacher, which trains on and then scores this many characters",
+    )
+    return arguments.parse_args()
 
 
 def build(recipe: Recipe, topics: Topics, options: Namespace) -> Model:
@@ -56,8 +68,10 @@ def build(recipe: Recipe, topics: Topics, options: Namespace) -> Model:
         examples += topics.examples(corpus, topics.rows(corpus, "train"), TRAINING_BUDGET)
     dev, exam = sample("dev", recipe.dev_rows), sample("test", recipe.sample_rows)
     lessons, teacher = examples, None
-    if recipe.teacher:
-        lessons, teacher = teach(examples, exam, classes, recipe.teacher, device, topics.cache)
+    if options.teacher:
+        lessons, teacher = teach(
+            examples, dev, exam, classes, options.teacher, device, topics.cache
+        )
 
     encoder = Encoder.load(options.output / "encoder")
     network = new_network(encoder, examples, classes, recipe.training).to(device)

@@ -3,9 +3,8 @@
 import json
 
 from recipes import checks
-from recipes.bundling import Recipe, build
+from recipes.bundling import Recipe, build, model_arguments
 from recipes.card import news_card
-from recipes.command import recipe_arguments
 from recipes.corpora import TRAINING, Corpora
 from recipes.topics import Topics
 from seb_gcn.classifier import Classifier
@@ -23,8 +22,7 @@ WEIGHTS = dict.fromkeys(TRAINING, 1.5) | {"thucnews-titles": 0.8, "nlpcc2017": 0
 RECIPE = Recipe(
     TRAINING,
     SCORED,
-    Training(epochs=2, smoothing=0.05, max_words=24_000, max_terms=200_000),
-    teacher=(1_400_000, 1_800_000),
+    Training(epochs=3, smoothing=0.05, max_words=24_000, max_terms=200_000),
     unflagged_accuracy=0.93,
     dev_rows=800,
     sample_rows=300,
@@ -32,7 +30,7 @@ RECIPE = Recipe(
 
 
 def main() -> None:
-    options = recipe_arguments(__doc__).parse_args()
+    options = model_arguments(__doc__)
     device = choose_device(options.device)
     cache, folder = options.cache / "news", options.output / "news"
     cache.mkdir(parents=True, exist_ok=True)

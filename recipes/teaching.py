@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import torch
 
+from recipes.checks import share
 from recipes.command import cached
 from recipes.teacher import load_teacher
 from seb_gcn.training.examples import Example, crop
@@ -22,9 +23,10 @@ log = logging.getLogger(__name__)
 
 def teach(
     examples: Sequence[Example],
+    dev: Sequence[Example],
     exam: Sequence[Example],
     classes: int,
-    characters: tuple[int, int],
+    characters: Sequence[int],
     device: torch.device,
     cache: Path,
 ) -> tuple[list[Example], float]:
@@ -44,8 +46,8 @@ def teach(
             frozen.requires_grad_(False)
         teacher = new_network(encoder, list(studied.values()), classes, TRAINING).to(device)
         fit(teacher, list(studied.values()), TRAINING, cache / "teacher.pt", cropped=False)
-        accuracy = round(float(is_right(logits_of(teacher, exam), exam).mean()), 4)
-        log.info("teacher: %.4f, from %d rows; scoring %d", accuracy, len(studied), len(scored))
+        on_dev, accuracy = (share(is_right(logits_of(teacher, r), r)) for r in (dev, exam))
+        log.info("teacher: %.4f on dev, %.4f on test; scoring %d", on_dev, accuracy, len(scored))
         return (logits_of(teacher, list(scored.values())) / SOFTENING).softmax(1).numpy(), accuracy
 
     probabilities, accuracy = cached(cache / "lessons.pickle", lessons)

@@ -1,8 +1,7 @@
 """Make the `thucnews` model: the paper's ten classes, with labels from THUCNews's titles alone."""
 
-from recipes.bundling import Recipe, build
+from recipes.bundling import Recipe, build, model_arguments
 from recipes.card import thucnews_card
-from recipes.command import recipe_arguments
 from recipes.corpora import Corpora
 from recipes.topics import Topics
 from seb_gcn.devices import choose_device
@@ -20,7 +19,6 @@ RECIPE = Recipe(
     (CORPUS,),
     (CORPUS,),
     Training(3, 128, 5e-4, smoothing=0.1, whole_share=0.6, max_words=24_000, max_terms=300_000),
-    teacher=None,
     unflagged_accuracy=0.977,
     dev_rows=10_000,
     sample_rows=10_000,
@@ -28,7 +26,7 @@ RECIPE = Recipe(
 
 
 def main() -> None:
-    options = recipe_arguments(__doc__).parse_args()
+    options = model_arguments(__doc__)
     cache, folder = options.cache / "thucnews", options.output / "thucnews"
     cache.mkdir(parents=True, exist_ok=True)
     parser = Parser.load(options.output / "parser").to(choose_device(options.device))

@@ -80,7 +80,7 @@ METHODS = {
     "textgcn": Method("TextGCN", "textgcn", _GRAPH),
     "textgmcn": Method("TextGMCN", "textgmcn", _GRAPH | {"rounds": 1}),
     "text-gwnn": Method("Text-GWNN", "gwnn", _GRAPH | {"s": 0.7, "order": 3, "class_aware": True}),
-    "tensorgcn": Method("TensorGCN", "tensorgcn", _GRAPH | _SOME, parser=True),
+    "tensorgcn": Method("TensorGCN", "tensorgcn", _GRAPH | _SOME | {"rate": 0.002}, parser=True),
     "ernie-gcn": Method("ERNIE-GCN", "ernie_gcn", _GRAPH | _SOME | {"mix": 0.7}, encoder=True),
     "encoder": Method("Encoder alone", "plain_encoder", _SOME, encoder=True),
     "bigru": Method("BiGRU", "sequences", _SMALL),

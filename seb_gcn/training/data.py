@@ -81,7 +81,7 @@ def prepare(
         ),
     ]
     if given is not None or test:
-        en, zh = ("dev or test rows", "验证集或测试集") if test else ("dev file", "验证文件")
+        en, zh = ("dev or test set", "验证集或测试集") if test else ("dev file", "验证文件")
         shared = f"Rows shared with the {en}, left out of training", f"与{zh}重合的行（不参与训练）"
         counted.append((len(distinct) - len(kept), *shared))
     return Data(train, held, [Message(f"{en}: {n:,}", f"{zh}：{n:,}") for n, en, zh in counted])

@@ -57,7 +57,7 @@ def run_trial(
         "without": options.without,
         "settings": options.all_settings,
         "seed": options.seed,
-        "device": f"cpu, {torch.get_num_threads()} threads" if device.type == "cpu" else "cuda",
+        "device": f"cpu × {torch.get_num_threads()}" if device.type == "cpu" else "cuda",
         "accuracy": round(scores["accuracy"], 4),
         "macro_precision": round(fmean(each["precision"] for each in present), 4),
         "macro_recall": round(fmean(each["recall"] for each in present), 4),

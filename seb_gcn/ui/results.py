@@ -88,7 +88,7 @@ def _show_table(frame: pd.DataFrame) -> None:
 
 def _accuracy_chart(frame: pd.DataFrame) -> alt.LayerChart:
     names = alt.Y("name:N", title=None, sort=list(frame.sort_values("accuracy").name[::-1]))
-    base = alt.Chart(frame, height=max(300, 28 * len(frame))).encode(
+    base = alt.Chart(frame, height=max(400, 28 * len(frame))).encode(
         y=names.axis(labelLimit=220, labelOverlap=False, labelColor="#1d2529"),
         tooltip=["name:N", alt.Tooltip("accuracy:Q", format=".2%")],
     )
@@ -104,7 +104,7 @@ def _curve_chart(methods: Sequence[Mapping[str, Any]]) -> alt.Chart:
     """Each method's first seed."""
     points = [(each["name"], *point) for each in methods for point in each["runs"][0]["curve"]]
     return (
-        alt.Chart(pd.DataFrame(points, columns=["name", "seconds", "f1"]), height=320)
+        alt.Chart(pd.DataFrame(points, columns=["name", "seconds", "f1"]), height=400)
         .mark_line(point=True)
         .encode(
             x=alt.X("seconds:Q", title=say("Seconds, parsing aside", "秒（不含句法与语义分析）")),
