@@ -4,7 +4,7 @@ import gc
 import logging
 import random
 from argparse import Namespace
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from recipes import checks
 from recipes.command import recipe_arguments
@@ -42,6 +42,7 @@ class Recipe:
 
 def model_arguments(description: str | None) -> Namespace:
     arguments = recipe_arguments(description)
+    arguments.add_argument("--epochs", type=int, default=3)
     arguments.add_argument(
         "--teacher",
         type=int,
@@ -75,7 +76,12 @@ def build(recipe: Recipe, topics: Topics, options: Namespace) -> Model:
 
     encoder = Encoder.load(options.output / "encoder")
     network = new_network(encoder, examples, classes, recipe.training).to(device)
-    fit(network, lessons, recipe.training, topics.cache / "network.pt")
+    fit(
+        network,
+        lessons,
+        replace(recipe.training, epochs=options.epochs),
+        topics.cache / "network.pt",
+    )
     network.half().float()  # measure the weights as they are saved
     add_lexicon(network, examples, recipe.training)
     weigh_lexicon(network, dev, EVERYTHING)

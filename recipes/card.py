@@ -61,9 +61,11 @@ words.
 ## Known weak spots
 
 - It always picks one of its topics, and is often sure of the nearest one for a text outside them.
+  Lottery news is seldom flagged.
 - 时政, 国际 and 军事 overlap, as do 财经 and 科技, and publishers file them differently.
 - 三农 was learned almost wholly from headlines of 2018.
-- Its parser often errs on headlines.
+- It reads datelines, and one that names a local desk can sway a short text.
+- Its parser often errs on headlines, and neither parse adds more than the margin of error.
 """
 THUCNEWS = """\
 # The `thucnews` model
@@ -94,7 +96,7 @@ The score is accuracy, with its 95% margin.
 
 - It has seen only headlines, from one publisher, and none after 2011. For today's news use `news`.
 - 财经, 股票 and 科技 overlap, and 时政 here is mostly foreign news.
-- Its parser often errs on headlines.
+- Its parser often errs on headlines, and neither parse adds more than the margin of error.
 """
 TERMS = """\
 None of this is openly licensed, so treat the model as **for research use**. Commercial use of
@@ -107,7 +109,7 @@ the words leaves {attended:.0%}; deleting a random fifth leaves {random:.0%}.
 
 ## With parts off
 
-Plain accuracy on {rows:,} test rows, drawn equally from each set, with a 95% margin of
+Plain accuracy on {rows:,} rows, drawn equally from the test sets above, with a 95% margin of
 {margin:.1f} points. This is the one model with parts switched off, not a variant retrained from
 scratch. `metrics.json` has every combination.
 

@@ -92,7 +92,7 @@ def copy_embeddings(student: torch.nn.Module, teacher: torch.nn.Module, kept: to
 def main() -> None:
     parser = recipe_arguments(__doc__)
     parser.add_argument("--characters", type=int, default=3_000_000)
-    parser.add_argument("--epochs", type=int, default=10)
+    parser.add_argument("--epochs", type=int, default=5)
     options = parser.parse_args()
     device = choose_device(options.device)
     cache = options.cache / "encoder"

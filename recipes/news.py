@@ -22,7 +22,7 @@ WEIGHTS = dict.fromkeys(TRAINING, 1.5) | {"thucnews-titles": 0.8, "nlpcc2017": 0
 RECIPE = Recipe(
     TRAINING,
     SCORED,
-    Training(epochs=3, smoothing=0.05, max_words=24_000, max_terms=200_000),
+    Training(smoothing=0.05, max_words=24_000, max_terms=200_000),
     unflagged_accuracy=0.93,
     dev_rows=800,
     sample_rows=300,

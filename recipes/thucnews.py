@@ -18,7 +18,7 @@ ENGLISH = {
 RECIPE = Recipe(
     (CORPUS,),
     (CORPUS,),
-    Training(3, 128, 5e-4, smoothing=0.1, whole_share=0.6, max_words=24_000, max_terms=300_000),
+    Training(batch=128, encoder_rate=5e-4, smoothing=0.1, whole_share=0.6, max_words=24_000),
     unflagged_accuracy=0.977,
     dev_rows=10_000,
     sample_rows=10_000,

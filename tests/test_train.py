@@ -99,11 +99,27 @@ def test_a_folder_of_other_files_is_never_replaced(small, tiny_folder, tmp_path)
             seb_gcn.train(ROWS, output, overwrite=True, **small)
 
 
-def test_it_stops_early_when_dev_rows_only_get_worse(small, tmp_path):
+def test_a_model_that_is_wrong_on_dev_rows_flags_everything(small, tmp_path):
     flipped = [(text, {"体育": "财经", "财经": "体育"}[b]) for text, b in toy.headlines(20, seed=1)]
     model = seb_gcn.train(ROWS, tmp_path / "model", dev=flipped, **small)
-    assert len(model.metrics["curve"]) < stopping.Schedule().checks
     assert model.settings.review_below == 1
+
+
+def test_it_stops_when_neither_score_nor_loss_improves_and_keeps_the_best(tmp_path):
+    # A lucky first check, the real best at the third, and the lowest loss at the fourth.
+    script = iter([(0.9, 5), (0.5, 4), (0.8, 3), (0.7, 2), (0.6, 3), (0.7, 4), (1.0, 0)])
+    network = torch.nn.Linear(1, 1)
+
+    def measure():
+        score, loss = next(script)
+        torch.nn.init.constant_(network.weight, score)
+        return {"dev_f1": score, "dev_accuracy": score, "dev_loss": loss}
+
+    schedule = stopping.Schedule(checks=10, patience=2, first=2)
+    watch = stopping.EarlyStopping(network, measure, tmp_path, lambda *_: None, schedule, 0)
+    assert [watch(step, 10, torch.zeros(())) for step in range(1, 7)] == [True] * 5 + [False]
+    watch.restore_best()
+    assert network.weight.item() == pytest.approx(0.8)
 
 
 def test_a_dictionary_and_missing_parts_stay_with_their_model(small, tiny, tmp_path):

@@ -22,6 +22,7 @@ from seb_gcn.training.stopping import Schedule
 from seb_gcn.weights import read_weights, save_weights
 
 EPOCHS = 200
+REFINING = 0.25  # of the learning rate, for a network that is already trained
 SCHEDULE = Schedule(checks=40, patience=5, first=1)
 
 
@@ -148,12 +149,18 @@ class GraphTraining:
             return dev_logits() if dev_logits else method.network(method.fold(self.dev))
 
         with self.course.watching(method.network, measure, stage, SCHEDULE) as watched:
-            self.descend(method.network, loss, self.course.options.epochs or EPOCHS, *watched)
+            epochs, pace = self.course.options.epochs or EPOCHS, 1 if targets is None else REFINING
+            self.descend(method.network, loss, epochs, pace, *watched)
 
     def descend(
-        self, network: nn.Module, loss: Callable[[], torch.Tensor], epochs: int, *watched: Any
+        self,
+        network: nn.Module,
+        loss: Callable[[], torch.Tensor],
+        epochs: int,
+        pace: float,
+        *watched: Any,
     ) -> None:
-        groups = [(network.parameters(), self.course.settings["rate"])]
+        groups = [(network.parameters(), pace * self.course.settings["rate"])]
         optimiser = Optimiser(groups, self.course.device, plain=True)
         run_steps(network, optimiser, [[None]] * epochs, lambda _: loss(), *watched)
 

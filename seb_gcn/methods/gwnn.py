@@ -35,6 +35,7 @@ class GWNN(GraphNetwork):
         # document's would learn its label by heart.
         self.add_table(words, hidden)
         self.per_node.extend(torch.ones(words, 1) for _ in range(2))  # each layer's filter
+        self.per_node.append(nn.Parameter(torch.ones(words, 1), requires_grad=False))  # the input
         self.dropout, self.second = nn.Dropout(dropout), nn.Linear(hidden, classes, bias=False)
         # The factors e^-s of the one and e^s of the other cancel.
         self.inverse = [float(bessel(k, s)) * (2 if k else 1) for k in range(order + 1)]
@@ -45,8 +46,8 @@ class GWNN(GraphNetwork):
         return chebyshev(view, filtered, self.wavelet)
 
     def forward(self, view: View) -> torch.Tensor:
-        table, first, second = self.per_node
-        states = view.own(table)
+        table, first, second, inputs = self.per_node
+        states = view.own(inputs * table)
         kept = self.dropout(states.new_ones(len(states), 1))  # of the one-hot input, as GWNN has it
         hidden = self.layer(view, states * kept, first).relu()
         return self.layer(view, self.second(self.dropout(hidden)), second)
@@ -58,4 +59,9 @@ load = partial(GraphMethod.load, GWNN)
 def train(course: Course) -> GraphMethod:
     training = GraphTraining(course, by_class=course.settings["class_aware"])
     wavelet = {name: course.settings[name] for name in ("s", "order")}
-    return training.trained(GWNN(training.whole.words, **training.shape, **wavelet))
+    network = GWNN(training.whole.words, **training.shape, **wavelet)
+    # A word's one-hot input is the root of its degree, which its edges are divided by. With plain
+    # ones, rare words drown the common ones, as a wavelet keeps most of a word's own signal.
+    roots = torch.from_numpy(1 / training.graph.scales[0])
+    network.per_node[-1].copy_(roots[:, None] / roots.median())
+    return training.trained(network)

@@ -10,7 +10,7 @@ import torch
 from torch import nn
 from torch.nn.functional import cross_entropy, gumbel_softmax, one_hot
 
-from seb_gcn.methods.graph_method import GraphMethod, GraphTraining
+from seb_gcn.methods.graph_method import EPOCHS, GraphMethod, GraphTraining
 from seb_gcn.methods.textgcn import TextGCN, load
 from seb_gcn.methods.views import Whole
 from seb_gcn.training.course import Course
@@ -18,7 +18,6 @@ from seb_gcn.training.stopping import merit
 
 __all__ = ["load", "train"]
 TEMPERATURE = 0.1  # at which labels are sampled from q
-LABEL_EPOCHS = 60
 
 
 class LabelNetwork(nn.Module):
@@ -61,7 +60,14 @@ def _maximise(training: GraphTraining, q: GraphMethod) -> torch.Tensor:
         course.tick(step, steps)
         return True
 
-    training.descend(p, lambda: cross_entropy(p(whole, labels), labels), LABEL_EPOCHS, None, watch)
+    training.descend(
+        p,
+        lambda: cross_entropy(p(whole, labels), labels),
+        course.options.epochs or EPOCHS,
+        1,
+        None,
+        watch,
+    )
     with torch.no_grad():
         targets = p(whole, labels).softmax(1)
         targets[training.labelled] = gold

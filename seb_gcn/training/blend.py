@@ -24,7 +24,7 @@ def add_lexicon(
 ) -> None:
     if graphs := [graph for graph in GRAPHS if graph not in training.without]:
         terms = Terms(examples, graphs, network.sizes.classes)
-        lexicon = terms.fit(terms.most_telling(training.max_terms, tick), tick=tick)
+        lexicon = terms.fit(terms.most_telling(training.max_terms, tick), training.c, tick=tick)
         network.lexicon = louder(lexicon, USUAL)
 
 

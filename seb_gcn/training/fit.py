@@ -28,6 +28,7 @@ class Training:
     whole_share: float = 0.5  # of the steps, with every part on
     max_words: int = 40_000
     max_terms: int = 300_000  # in the lexicon
+    c: float = 0.5  # its SVM's
     neighbours: int = 8
     seed: int = 0
     without: tuple[str, ...] = ()  # parts that the model never has

@@ -33,6 +33,8 @@ def plan(rows: int, options: Options, large_encoder: bool) -> Training:
         encoder_rate=rate if options.encoder_rate is None else options.encoder_rate,
         rate=6e-4 if few else 1e-3,
         smoothing=0.3 if few else 0.2,
+        whole_share=0.5 if few else 0.75,
+        c=0.5 if few else 1.0,
         seed=options.seed,
         without=tuple(options.without),
     )
