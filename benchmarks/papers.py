@@ -3,6 +3,7 @@
 import argparse
 import gc
 import random
+from collections import Counter
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -27,7 +28,7 @@ class Experiment(NamedTuple):
 
 
 def english(title: str, s: float, stop_words: str = "english") -> Experiment:
-    methods = ["textgcn", "textgmcn", f"text-gwnn:s={s}"]
+    methods = ["textgcn", "textgmcn", f"text-gwnn:s={s}", f"text-gwnn:s={s},class_aware=false"]
     options = {"methods": methods, "settings": {"stop_words": stop_words}, "transductive": True}
     return Experiment(f"Graph methods on {title} (English)", f"english/{title.lower()}", options)
 
@@ -53,6 +54,9 @@ EXPERIMENTS = {
 
 def split(corpora: Corpora, experiment: Experiment, name: str) -> list[Row]:
     rows = corpora.published(experiment.corpus, name)
+    if name == "train":  # R52 has a class of one row, which `compare` would refuse
+        counts = Counter(row.label for row in set(rows))
+        rows = [row for row in rows if counts[row.label] > 1]
     by_class = ([row for row in rows if row.label == label] for label in experiment.classes)
     return [row for group in by_class for row in group[:10_000]] or rows
 
