@@ -72,16 +72,16 @@ _SOME: dict[str, Value] = {"budget": READING_BUDGET}
 _LEARNING: dict[str, Value] = {"hidden": 200, "dropout": 0.5, "rate": 0.02}
 _NODES: dict[str, Value] = {"nodes": "words", "stop_words": "none", "min_count": AUTOMATIC}
 _GRAPH = _ALL | _NODES | {"window": 20} | _LEARNING
-_SMALL = (
+_SMALL: dict[str, Value] = (
     _SOME | _LEARNING | {"nodes": "characters", "hidden": 128, "rate": 0.004, "batch": AUTOMATIC}
 )
 METHODS = {
     SEB_GCN: Method("SEB-GCN", "ours", _SOME | {"lexicon": True}, encoder=True, parser=True),
     "textgcn": Method("TextGCN", "textgcn", _GRAPH),
-    "textgmcn": Method("TextGMCN", "textgmcn", _GRAPH | {"rounds": 1}),
-    "text-gwnn": Method("Text-GWNN", "gwnn", _GRAPH | {"s": 0.7, "order": 3, "class_aware": True}),
-    "tensorgcn": Method("TensorGCN", "tensorgcn", _GRAPH | _SOME | {"rate": 0.002}, parser=True),
-    "ernie-gcn": Method("ERNIE-GCN", "ernie_gcn", _GRAPH | _SOME | {"mix": 0.7}, encoder=True),
+    "textgmcn": Method("TextGMCN", "textgmcn", {**_GRAPH, "rounds": 1}),
+    "text-gwnn": Method("Text-GWNN", "gwnn", {**_GRAPH, "s": 0.7, "order": 3, "class_aware": True}),
+    "tensorgcn": Method("TensorGCN", "tensorgcn", {**_GRAPH, **_SOME, "rate": 0.002}, parser=True),
+    "ernie-gcn": Method("ERNIE-GCN", "ernie_gcn", {**_GRAPH, **_SOME, "mix": 0.7}, encoder=True),
     "encoder": Method("Encoder alone", "plain_encoder", _SOME, encoder=True),
     "bigru": Method("BiGRU", "sequences", _SMALL),
     "textcnn": Method("TextCNN", "sequences", _SMALL),
