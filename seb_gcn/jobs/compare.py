@@ -7,7 +7,7 @@ from typing import Any
 
 from seb_gcn.errors import SebGcnError
 from seb_gcn.jobs.comparison import ComparisonJob, digest
-from seb_gcn.jobs.console import Console, Place, Source, starting_weights
+from seb_gcn.jobs.console import Console, Place, Source, refuse_if_running, starting_weights
 from seb_gcn.methods.listing import Value
 from seb_gcn.tables.labelled import read_text
 from seb_gcn.training.contest import Contest, entrants, installed_methods
@@ -75,8 +75,7 @@ def _check_output(folder: Path, rows: str) -> None:
             "Choose a new or empty folder.",
             f"{folder} 中的内容不是针对这些数据的对比。请选择新的或空的文件夹。",
         )
-    if ComparisonJob(folder).running:
-        raise SebGcnError("Another run is writing this output.", "另一个进程正在写入此输出位置。")
+    refuse_if_running(folder)
 
 
 def table_lines(results: Mapping[str, Any]) -> Iterator[str]:

@@ -13,6 +13,7 @@ from tqdm import tqdm
 
 from seb_gcn.errors import SebGcnError
 from seb_gcn.jobs.staged import STAGES, Progress
+from seb_gcn.jobs.task import Task
 from seb_gcn.methods.listing import METHODS
 from seb_gcn.tables.cells import prose
 from seb_gcn.tables.labelled import Labelled, clean_label, open_labelled
@@ -32,6 +33,11 @@ def starting_weights(preset: str, encoder: Place | None, parser: Place | None) -
         names = ", ".join(PRESETS)
         raise SebGcnError(f"The presets are: {names}.", f"可选的预设：{names}。")
     return located(encoder or PRESETS[preset][0]), located(parser or PRESETS[preset][1])
+
+
+def refuse_if_running(folder: Path) -> None:
+    if folder.exists() and Task(folder).running:
+        raise SebGcnError("Another run is writing this output.", "另一个进程正在写入此输出位置。")
 
 
 @dataclass(frozen=True)

@@ -52,7 +52,7 @@ class Reporter:
             return
         if self.job.cancelled:
             raise _CancelledError
-        if key not in self.began or done <= self.began[key][1] or not done:
+        if key not in self.began or done <= self.began[key][1]:
             self.began[key] = now, done  # a stage may count up more than once
         since, first = self.began[key]
         left = (now - since) * (total - done) / (done - first) if done > first else None

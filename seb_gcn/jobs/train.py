@@ -10,8 +10,8 @@ from typing import TYPE_CHECKING
 import seb_gcn
 from seb_gcn.catalogue import MODEL_FILES
 from seb_gcn.errors import SebGcnError
-from seb_gcn.jobs.console import Console, Place, Source, starting_weights
-from seb_gcn.jobs.task import Task, delete_job
+from seb_gcn.jobs.console import Console, Place, Source, refuse_if_running, starting_weights
+from seb_gcn.jobs.task import delete_job
 from seb_gcn.jobs.training import TrainingJob
 from seb_gcn.methods.listing import METHODS, SEB_GCN, Value
 from seb_gcn.screening import refusal
@@ -127,8 +127,7 @@ def _check_output(folder: Path, overwrite: bool) -> None:
 
 def _job_for(folder: Path, data: Data, options: Options) -> TrainingJob:
     """The interrupted job, if it was for these very rows and options; otherwise a new one."""
-    if folder.exists() and Task(folder).running:
-        raise SebGcnError("Another run is writing this output.", "另一个进程正在写入此输出位置。")
+    refuse_if_running(folder)
     with suppress(ValueError, OSError):
         earlier = TrainingJob(folder)
         if earlier.options == options and earlier.data == data:

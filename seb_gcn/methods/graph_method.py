@@ -149,17 +149,12 @@ class GraphTraining:
             return dev_logits() if dev_logits else method.network(method.fold(self.dev))
 
         with self.course.watching(method.network, measure, stage, SCHEDULE) as watched:
-            epochs, pace = self.course.options.epochs or EPOCHS, 1 if targets is None else REFINING
-            self.descend(method.network, loss, epochs, pace, *watched)
+            self.descend(method.network, loss, 1 if targets is None else REFINING, *watched)
 
     def descend(
-        self,
-        network: nn.Module,
-        loss: Callable[[], torch.Tensor],
-        epochs: int,
-        pace: float,
-        *watched: Any,
+        self, network: nn.Module, loss: Callable[[], torch.Tensor], pace: float, *watched: Any
     ) -> None:
+        epochs = self.course.options.epochs or EPOCHS
         groups = [(network.parameters(), pace * self.course.settings["rate"])]
         optimiser = Optimiser(groups, self.course.device, plain=True)
         run_steps(network, optimiser, [[None]] * epochs, lambda _: loss(), *watched)

@@ -10,7 +10,7 @@ import torch
 from torch import nn
 from torch.nn.functional import cross_entropy, gumbel_softmax, one_hot
 
-from seb_gcn.methods.graph_method import EPOCHS, GraphMethod, GraphTraining
+from seb_gcn.methods.graph_method import GraphMethod, GraphTraining
 from seb_gcn.methods.textgcn import TextGCN, load
 from seb_gcn.methods.views import Whole
 from seb_gcn.training.course import Course
@@ -60,14 +60,7 @@ def _maximise(training: GraphTraining, q: GraphMethod) -> torch.Tensor:
         course.tick(step, steps)
         return True
 
-    training.descend(
-        p,
-        lambda: cross_entropy(p(whole, labels), labels),
-        course.options.epochs or EPOCHS,
-        1,
-        None,
-        watch,
-    )
+    training.descend(p, lambda: cross_entropy(p(whole, labels), labels), 1, None, watch)
     with torch.no_grad():
         targets = p(whole, labels).softmax(1)
         targets[training.labelled] = gold

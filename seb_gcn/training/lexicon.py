@@ -6,9 +6,6 @@ from dataclasses import replace
 
 import numpy as np
 from scipy import sparse
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import LogisticRegression
-from sklearn.svm import LinearSVC
 
 from seb_gcn.graphs.terms import count_terms
 from seb_gcn.model.lexicon import LENGTHS, Lexicon, tf_idf
@@ -55,6 +52,11 @@ class Terms:
         logistic: bool = False,
         tick: Callable[[], object] = int,  # called after each class
     ) -> Lexicon:
+        # Loading a model imports this module too, and should not wait for scikit-learn.
+        from sklearn.exceptions import ConvergenceWarning
+        from sklearn.linear_model import LogisticRegression
+        from sklearn.svm import LinearSVC
+
         hashes = self.hashes[kept]
         rarity = (1 + np.log(self.rows / self.spread[kept])).astype(np.float16)
         features = sparse.csr_array((self.rows, len(hashes)))
