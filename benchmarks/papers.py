@@ -3,7 +3,7 @@
 import argparse
 import gc
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -35,7 +35,13 @@ def english(title: str, s: float, stop_words: str = "english") -> Experiment:
 
 # The paper's model has no lexicon, so its ablation has none.
 ABLATION = {"methods": list(VARIANTS), "settings": {"lexicon": False}, "max_rows": ROWS}
-ALL = {"methods": [*METHODS, "seb-gcn:lexicon=false", "fasttext:quantise=true"], "max_rows": ROWS}
+# A method that learns its own vectors is tried on words and on characters, and chosen on dev.
+TRIED = [
+    f"{name}:nodes={nodes}" if "nodes" in method.defaults and not method.encoder else name
+    for name, method in METHODS.items()
+    for nodes in ("words", "characters")
+]
+ALL = {"methods": [*TRIED, "seb-gcn:lexicon=false"], "max_rows": ROWS}
 EXPERIMENTS = {
     "ablation-thucnews-l": Experiment(
         "Ablation on THUCNews-L", "thucnews-titles", ABLATION | {"seeds": 3}
@@ -61,6 +67,28 @@ def split(corpora: Corpora, experiment: Experiment, name: str) -> list[Row]:
     return [row for group in by_class for row in group[:10_000]] or rows
 
 
+def best_on_dev(entrants: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Of the entrants that differ only in their nodes, keep the one with the best dev score."""
+    rivals = defaultdict(list)
+    for each in entrants:
+        rivals[each["name"].partition(" (nodes=")[0]].append(each)
+    return [
+        max(group, key=lambda each: each["runs"][0].get("dev_f1", 0)) for group in rivals.values()
+    ]
+
+
+def run(corpora: Corpora, experiment: Experiment, cache: Path) -> dict[str, Any]:
+    """Experiments on the same rows share a folder, and so any run that they have in common."""
+    dev = None
+    if not experiment.corpus.startswith("english"):
+        dev = split(corpora, experiment, "dev")
+        dev = random.Random(0).sample(dev, min(len(dev), DEV_ROWS))
+    train, test = (split(corpora, experiment, part) for part in ("train", "test"))
+    folder = cache / (experiment.corpus.replace("/", "-") + "-part" * bool(experiment.classes))
+    results = seb_gcn.compare(train, test, folder, dev=dev, **experiment.options)
+    return results | {"name": experiment.title, "methods": best_on_dev(results["methods"])}
+
+
 def main() -> None:
     arguments = argparse.ArgumentParser(description=__doc__)
     arguments.add_argument("data", type=Path, help="the folder of corpora")
@@ -71,14 +99,8 @@ def main() -> None:
     corpora = Corpora(options.data)
     gc.set_threshold(200_000)  # as in the command line
     for name in options.only:
-        experiment, dev = EXPERIMENTS[name], None
-        if not experiment.corpus.startswith("english"):
-            dev = split(corpora, experiment, "dev")
-            dev = random.Random(0).sample(dev, min(len(dev), DEV_ROWS))
-        train, test = (split(corpora, experiment, part) for part in ("train", "test"))
-        results = seb_gcn.compare(train, test, options.cache / name, dev=dev, **experiment.options)
-        RESULTS.mkdir(exist_ok=True)
-        write_json(results | {"name": experiment.title}, RESULTS / f"{name}.json", indent=None)
+        results = run(corpora, EXPERIMENTS[name], options.cache)
+        write_json(results, RESULTS / f"{name}.json", indent=None)
 
 
 if __name__ == "__main__":

@@ -62,6 +62,7 @@ def run_trial(
         "macro_precision": round(fmean(each["precision"] for each in present), 4),
         "macro_recall": round(fmean(each["recall"] for each in present), 4),
         "macro_f1": round(scores["macro_f1"], 4),
+        "dev_f1": round(model.metrics["dev"]["macro_f1"], 4),
         "seconds_to_converge": model.metrics["seconds_to_best"],
         "texts_a_second": round(pace, 1),
         "megabytes": round(size / 1e6, 2),
