@@ -73,7 +73,8 @@ def best_on_dev(entrants: list[dict[str, Any]]) -> list[dict[str, Any]]:
     for each in entrants:
         rivals[each["name"].partition(" (nodes=")[0]].append(each)
     return [
-        max(group, key=lambda each: each["runs"][0].get("dev_f1", 0)) for group in rivals.values()
+        max(group, key=lambda each: each["runs"][0].get("dev_f1", 0)) | {"name": name}
+        for name, group in rivals.items()
     ]
 
 

@@ -31,7 +31,8 @@ def show_results(results: Mapping[str, Any], key: str) -> None:
         "{classes:,} classes; {train:,} training, {dev:,} dev and {test:,} test rows.",
         "{classes:,} 个类别；训练 {train:,} 行，验证 {dev:,} 行，测试 {test:,} 行。",
     ).format(**split)
-    facts += say(" Timed on: ", "计时设备：") + methods[0]["runs"][0]["device"]
+    devices = sorted({run["device"] for each in methods for run in each["runs"]})
+    facts += say(" Timed on: ", "计时设备：") + ", ".join(devices)
     st.caption(facts)
     if results["transductive"]:
         notice(
