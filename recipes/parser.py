@@ -136,8 +136,7 @@ def taught(teacher: Parser, sample: list[list[str]], earlier: list[Sentence]) ->
     """The sampled sentences with the teacher's parses, of which `earlier` has some."""
     known = {tuple(sentence.words): sentence for sentence in earlier}
     sentences = [known.get(tuple(words)) or Sentence(words, []) for words in sample]
-    for start in range(0, len(sentences), 500):  # `parse` holds all its states at once
-        teacher.parse(sentences[start : start + 500])
+    teacher.parse(sentences)
     return sentences
 
 

@@ -77,3 +77,17 @@ def test_a_config_cannot_name_code_to_run(tmp_path, setting):
     (tmp_path / "config.json").write_text(json.dumps({"model": {"backbone": setting}}))
     with pytest.raises(ValueError, match="run code"):
         Parser.load(tmp_path)
+
+
+def test_many_sentences_are_parsed_in_pieces_to_the_same_arcs(monkeypatch):
+    monkeypatch.setattr("seb_gcn.devices.fast_dtype", lambda device: torch.float32)
+    parser, done = toy.parser(), []
+    together, apart = (
+        [read_document(text, 100).sentences[0] for text, _ in toy.headlines(7)] for _ in range(2)
+    )
+    parser.parse(together)
+    monkeypatch.setattr("seb_gcn.text.parser.batch_characters", lambda device: 3 * 16)
+    parser.parse(apart, report=lambda *progress: done.append(progress))
+    assert done == [(0, 7), (3, 7), (6, 7)]
+    for one, other in zip(together, apart, strict=True):
+        assert all(one.arcs[part].tolist() == other.arcs[part].tolist() for part in one.arcs)

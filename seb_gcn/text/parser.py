@@ -4,7 +4,7 @@ We call LTP's modules and decoder directly. Its `pipeline` scores every relation
 of words, and needs a tokenizer method that transformers 5 removed.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from ltp_extension.algorithms import eisner
 from torch import nn
 from torch.nn.functional import pad
 
-from seb_gcn.devices import ATTENTION, batch_tokens
+from seb_gcn.devices import ATTENTION, batch_characters, batch_tokens
 from seb_gcn.text.document import Sentence
 from seb_gcn.text.packing import run_packed
 from seb_gcn.text.tokens import Tokenizer, Tokens, by_length
@@ -81,13 +81,22 @@ class Parser(nn.Module):
         by_relation = torch.einsum("ai,rij->arj", dependent, layers.rel_atten.weight)
         return torch.einsum("arj,aj->ar", by_relation, head)
 
-    @torch.inference_mode()
-    def parse(self, sentences: Sequence[Sentence], parts: Sequence[str] = tuple(TASKS)) -> None:
+    def parse(
+        self,
+        sentences: Sequence[Sentence],
+        parts: Sequence[str] = tuple(TASKS),
+        report: Callable[[int, int], object] = max,  # sentences done, and in all
+    ) -> None:
         """Fill in the named parses, for the sentences that lack one of them."""
         device = next(self.parameters()).device
         waiting = [each for each in sentences if not each.arcs.keys() >= set(parts)]
-        if not waiting:
-            return
+        at_once = batch_characters(device) // 16  # all their states are held together
+        for start in range(0, len(waiting), at_once):
+            self._parse(waiting[start : start + at_once], parts, device)
+            report(start, len(waiting))
+
+    @torch.inference_mode()
+    def _parse(self, waiting: list[Sentence], parts: Sequence[str], device: torch.device) -> None:
         tokens, chosen, padded = self(self.tokenizer.pack([each.words for each in waiting], device))
         for group in by_length([len(each.words) + 1 for each in waiting], batch_tokens(device)):
             batch = [waiting[index] for index in group]

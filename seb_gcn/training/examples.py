@@ -46,9 +46,7 @@ class Shelf:
         documents = [self._documents[key(text)] for text in texts]
         if parser:
             sentences = [sentence for document in documents for sentence in document.sentences]
-            for start in range(0, len(sentences), 800):
-                parser.parse(sentences[start : start + 800], parts)
-                report(start, len(sentences))
+            parser.parse(sentences, parts, report)
         return documents
 
 
