@@ -15,8 +15,9 @@ from seb_gcn.training.options import COMPACT, Options
 _TRAINED = {True: 14_000, False: 550}
 _PARSED = {True: 35_000, False: 8_000}
 # Seconds on the same cores, beside any encoder's: for 1,000 rows, and for a million characters.
-_RIVALS = {
-    **{"textgcn": (2, 25), "textgmcn": (4, 45), "text-gwnn": (6, 120), "tensorgcn": (6, 50)},
+_BESIDES = {
+    "seb-gcn": (1.5, 20),
+    **{"textgcn": (2, 25), "textgmcn": (6, 50), "text-gwnn": (3, 60), "tensorgcn": (6, 50)},
     **{"ernie-gcn": (2, 40), "bigru": (1.5, 40), "textcnn": (1, 30)},
     **{"tfidf-lr": (0.2, 12), "tfidf-svm": (0.2, 10), "fasttext": (0.1, 15)},
 }
@@ -49,9 +50,9 @@ def expected_seconds(data: Data, runs: Sequence[Options], device: torch.device) 
         read, checked = np.split(
             lengths.clip(max=options.all_settings["budget"]), [len(data.train)]
         )
-        for_rows, for_characters = _RIVALS.get(options.method, (0, 0))
+        for_rows, for_characters = _BESIDES.get(options.method, (0, 0))
         seconds += 3 + for_rows * len(read) / 1e3 + for_characters * read.sum() / 1e6
-        if method.encoder:
+        if method.encoder and "encoder" not in options.without:
             shown = np.where(read < 60, read, 0.12 * read + 0.88 * read.clip(max=110)).sum()
             epochs = plan(len(read), options, not small).epochs
             seconds += _pace(device, small) * (epochs * shown + 6 * checked.sum()) / _TRAINED[small]
