@@ -3,6 +3,7 @@
 import argparse
 import gc
 import random
+import re
 from collections import Counter, defaultdict
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,7 +12,8 @@ import platformdirs
 
 import seb_gcn
 from recipes.corpora import Corpora, Row
-from seb_gcn.methods.listing import METHODS
+from seb_gcn.errors import Message
+from seb_gcn.methods.listing import METHODS, SEB_GCN
 from seb_gcn.parts import VARIANTS
 from seb_gcn.weights import write_json
 
@@ -21,7 +23,7 @@ THUCNEWS_S = ("财经", "股票", "科技", "社会", "时政", "娱乐")
 
 
 class Experiment(NamedTuple):
-    title: str
+    title: Message
     corpus: str
     options: dict[str, Any]
     classes: tuple[str, ...] = ()  # only these, and the first 10,000 training rows of each
@@ -30,27 +32,40 @@ class Experiment(NamedTuple):
 def english(title: str, s: float, stop_words: str = "english") -> Experiment:
     methods = ["textgcn", "textgmcn", f"text-gwnn:s={s}", f"text-gwnn:s={s},class_aware=false"]
     options = {"methods": methods, "settings": {"stop_words": stop_words}, "transductive": True}
-    return Experiment(f"Graph methods on {title} (English)", f"english/{title.lower()}", options)
+    named = Message(f"Graph methods on {title} (English)", f"图方法：{title}（英文）")
+    return Experiment(named, f"english/{title.lower()}", options)
 
 
-# The paper's model has no lexicon, so its ablation has none.
-ABLATION = {"methods": list(VARIANTS), "settings": {"lexicon": False}, "max_rows": ROWS}
-# A method that learns its own vectors is tried on words and on characters, and chosen on dev.
-TRIED = [
-    f"{name}:nodes={nodes}" if "nodes" in method.defaults and not method.encoder else name
-    for name, method in METHODS.items()
-    for nodes in ("words", "characters")
-]
-ALL = {"methods": [*TRIED, "seb-gcn:lexicon=false"], "max_rows": ROWS}
+def tried(name: str) -> list[str]:
+    """The settings among which dev rows choose. The linear methods choose their own."""
+    if name == "ernie-gcn":
+        return [name, f"{name}:mix=0.3"]
+    if "nodes" in METHODS[name].defaults:
+        return [f"{name}:nodes=words", f"{name}:nodes=characters"]
+    return [name]
+
+
+def ablation(title: str, corpus: str, seeds: int) -> Experiment:
+    """The paper's model has no lexicon, so its ablation has none."""
+    options = {"methods": list(VARIANTS), "settings": {"lexicon": False}, "seeds": seeds}
+    named = Message(f"Ablation on {title}, with no lexicon", f"消融实验：{title}（不含词项表）")
+    return Experiment(named, corpus, options | {"max_rows": ROWS})
+
+
+def all_methods(title: str, corpus: str, classes: tuple[str, ...] = ()) -> Experiment:
+    rivals = [each for name in METHODS if name != SEB_GCN for each in tried(name)]
+    options = {"methods": [SEB_GCN, f"{SEB_GCN}:lexicon=false", *rivals], "max_rows": ROWS}
+    named = Message(f"All methods on {title}", f"全部方法：{title}")
+    return Experiment(named, corpus, options, classes)
+
+
 EXPERIMENTS = {
-    "ablation-thucnews-l": Experiment(
-        "Ablation on THUCNews-L", "thucnews-titles", ABLATION | {"seeds": 3}
-    ),
-    "ablation-sohu": Experiment("Ablation on Sohu articles", "sohu-articles", ABLATION),
-    "all-thucnews-l": Experiment("All methods on THUCNews-L", "thucnews-titles", ALL),
-    "all-thucnews-s": Experiment("All methods on THUCNews-S", "thucnews-titles", ALL, THUCNEWS_S),
-    "all-toutiao": Experiment("All methods on Toutiao", "toutiao", ALL),
-    "all-sohu": Experiment("All methods on Sohu articles", "sohu-articles", ALL),
+    "ablation-thucnews-l": ablation("THUCNews-L", "thucnews-titles", seeds=3),
+    "ablation-sohu": ablation("Sohu", "sohu-articles", seeds=1),
+    "all-thucnews-l": all_methods("THUCNews-L", "thucnews-titles"),
+    "all-thucnews-s": all_methods("THUCNews-S", "thucnews-titles", THUCNEWS_S),
+    "all-toutiao": all_methods("Toutiao", "toutiao"),
+    "all-sohu": all_methods("Sohu", "sohu-articles"),
     "english-r8": english("R8", 0.9),
     "english-r52": english("R52", 0.7),
     "english-ohsumed": english("Ohsumed", 0.5),
@@ -68,10 +83,10 @@ def split(corpora: Corpora, experiment: Experiment, name: str) -> list[Row]:
 
 
 def best_on_dev(entrants: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Of the entrants that differ only in their nodes, keep the one with the best dev score."""
+    """Of the entrants that differ only in a `tried` setting, keep the one with the best dev score."""
     rivals = defaultdict(list)
     for each in entrants:
-        rivals[each["name"].partition(" (nodes=")[0]].append(each)
+        rivals[re.sub(r" \((nodes|mix)=.*", "", each["name"])].append(each)
     return [
         max(group, key=lambda each: each["runs"][0].get("dev_f1", 0)) | {"name": name}
         for name, group in rivals.items()
@@ -87,7 +102,8 @@ def run(corpora: Corpora, experiment: Experiment, cache: Path) -> dict[str, Any]
     train, test = (split(corpora, experiment, part) for part in ("train", "test"))
     folder = cache / (experiment.corpus.replace("/", "-") + "-part" * bool(experiment.classes))
     results = seb_gcn.compare(train, test, folder, dev=dev, **experiment.options)
-    return results | {"name": experiment.title, "methods": best_on_dev(results["methods"])}
+    names = {"name": experiment.title.en, "chinese": experiment.title.zh}
+    return results | names | {"methods": best_on_dev(results["methods"])}
 
 
 def main() -> None:

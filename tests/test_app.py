@@ -122,7 +122,7 @@ def test_the_compare_page_draws_each_of_our_experiments(app):
     app.switch_page("pages/compare.py").run()
     for path in (SITE / "assets" / "results").iterdir():
         results = json.loads(path.read_bytes())
-        shown(app.selectbox(key="experiment").set_value(results["name"]).run())
+        shown(app.selectbox(key="experiment").set_value(path.stem).run())
         expected = [100 * each["accuracy"] for each in results["methods"]]
         assert list(app.dataframe[-1].value.accuracy) == expected
 

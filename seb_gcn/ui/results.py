@@ -13,13 +13,21 @@ from seb_gcn.ui.charts import AMBER, INK
 from seb_gcn.ui.launch import ASSETS
 from seb_gcn.ui.wording import notice, say
 
+FIRST_EXPERIMENT = "all-thucnews-l"
 FIRST_CURVES = ("TextGCN", "ERNIE-GCN", "TensorGCN", "SEB-GCN")  # the paper's figure
 
 
 def show_our_results() -> None:
-    found = (json.loads(path.read_bytes()) for path in sorted(ASSETS.glob("results/*.json")))
-    experiments = {results["name"]: results for results in found}
-    chosen = st.selectbox(say("Experiment", "实验"), experiments, key="experiment")
+    paths = sorted(ASSETS.glob("results/*.json"))
+    experiments = {path.stem: json.loads(path.read_bytes()) for path in paths}
+    titles = {key: say(each["name"], each["chinese"]) for key, each in experiments.items()}
+    chosen = st.selectbox(
+        say("Experiment", "实验"),
+        titles,
+        list(titles).index(FIRST_EXPERIMENT),
+        format_func=titles.__getitem__,
+        key="experiment",
+    )
     show_results(experiments[chosen], chosen)
 
 
@@ -31,6 +39,7 @@ def show_results(results: Mapping[str, Any], key: str) -> None:
         "{classes:,} classes; {train:,} training, {dev:,} dev and {test:,} test rows.",
         "{classes:,} 个类别；训练 {train:,} 行，验证 {dev:,} 行，测试 {test:,} 行。",
     ).format(**split)
+    facts += say(" Each method was trained afresh on them.", "各方法均在这些数据上重新训练。")
     devices = sorted({run["device"] for each in methods for run in each["runs"]})
     facts += say(" Timed on: ", "计时设备：") + ", ".join(devices)
     st.caption(facts)
