@@ -29,6 +29,14 @@ def show_our_results() -> None:
         key="experiment",
     )
     show_results(experiments[chosen], chosen)
+    st.caption(
+        say(
+            "Where a method has an encoder or a parser, it is our compact one, not ERNIE or LTP's "
+            "own. Chinese corpora are capped at 20,000 training rows.",
+            "各方法所用的编码器和分析器均为本项目的轻量版本，并非 ERNIE 或 LTP 的官方权重。"
+            "中文语料最多使用 20,000 行训练数据。",
+        )
+    )
 
 
 def show_results(results: Mapping[str, Any], key: str) -> None:
