@@ -83,7 +83,7 @@ def split(corpora: Corpora, experiment: Experiment, name: str) -> list[Row]:
 
 
 def best_on_dev(entrants: list[dict[str, Any]]) -> list[dict[str, Any]]:
-    """Of the entrants that differ only in a `tried` setting, keep the one with the best dev score."""
+    """Of the entrants that differ only in a `tried` setting, keep the best on dev."""
     rivals = defaultdict(list)
     for each in entrants:
         rivals[re.sub(r" \((nodes|mix)=.*", "", each["name"])].append(each)
