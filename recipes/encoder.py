@@ -3,22 +3,17 @@
 import logging
 import string
 from collections import Counter
-from collections.abc import Sequence
-from pathlib import Path
 
-import numpy as np
 import torch
 
 from recipes.command import recipe_arguments
 from recipes.corpora import TRAINING, Corpora
+from recipes.distilling import distil, teacher_numbers
 from recipes.teacher import load_teacher, sample_sentences
-from seb_gcn.devices import choose_device, fast_dtype, mixed_precision
-from seb_gcn.disk import replacing
+from seb_gcn.devices import choose_device
 from seb_gcn.model.encoder import Encoder
 from seb_gcn.text.normalise import normalise
-from seb_gcn.text.tokens import Tokenizer, by_length
-from seb_gcn.training.loop import run_steps
-from seb_gcn.training.optimiser import Optimiser
+from seb_gcn.text.tokens import Tokenizer
 
 VOCABULARY = 7000
 STUDENT = {
@@ -51,31 +46,6 @@ def cut_vocabulary(full: Tokenizer, sentences: list[list[str]], corpora: Corpora
 
 
 @torch.no_grad()
-def teacher_states(
-    teacher: torch.nn.Module, batches: list[tuple[torch.Tensor, torch.Tensor]], cache: Path
-) -> list[torch.Tensor]:
-    """Return the teacher's output for the real tokens of each batch, kept on disk in shards."""
-    device = batches[0][0].device
-    if fast_dtype(device) == torch.float32:  # int8 is half as fast again, and close enough
-        scheme = torch.ao.quantization.per_channel_dynamic_qconfig
-        teacher = torch.ao.quantization.quantize_dynamic(teacher, {torch.nn.Linear: scheme})
-    states: list[torch.Tensor] = []
-    for start in range(0, len(batches), 100):
-        shard = cache / f"teacher-{start}.pt"
-        if not shard.exists():
-            log.info("teacher: batch %d of %d", start, len(batches))
-            with mixed_precision(device):
-                fresh = [
-                    teacher(ids, mask).last_hidden_state[mask].half().cpu()
-                    for ids, mask in batches[start : start + 100]
-                ]
-            with replacing(shard) as partial, partial.open("wb") as file:
-                torch.save(fresh, file)
-        states += torch.load(shard, weights_only=True)
-    return states
-
-
-@torch.no_grad()
 def copy_embeddings(student: torch.nn.Module, teacher: torch.nn.Module, kept: torch.Tensor) -> None:
     """Start the student's embeddings as the principal components of the teacher's."""
     ours, theirs = (model.get_submodule("embeddings").state_dict() for model in (student, teacher))
@@ -99,35 +69,14 @@ def main() -> None:
     cache.mkdir(parents=True, exist_ok=True)
     torch.manual_seed(0)
 
-    corpora, large = Corpora(options.data), load_teacher().to(device)
-    teacher, numbers = large.transformer, {t: n for n, t in enumerate(large.tokenizer.vocabulary)}
+    corpora, teacher = Corpora(options.data), load_teacher().to(device)
     sentences = sample_sentences(corpora, options.characters)
-    tokenizer = Tokenizer(cut_vocabulary(large.tokenizer, sentences, corpora))
-    kept = torch.tensor([numbers[token] for token in tokenizer.vocabulary], device=device)
-    groups = by_length([tokenizer.length(words) for words in sentences], 1024)
-    batches = [tokenizer.pack([sentences[index] for index in group], device) for group in groups]
-    log.info("%d sentences, %d tokens in the vocabulary", len(sentences), len(kept))
+    vocabulary = cut_vocabulary(teacher.tokenizer, sentences, corpora)
+    log.info("%d sentences, %d tokens in the vocabulary", len(sentences), len(vocabulary))
 
-    states = teacher_states(teacher, [(kept[batch.ids], batch.mask) for batch in batches], cache)
-    spread, centre = torch.std_mean(torch.cat(states[::20]).float().to(device), dim=0)
-
-    student = Encoder({**STUDENT, "vocab_size": len(kept)}, tokenizer).to(device)
-    copy_embeddings(student.transformer, teacher, kept)
-    head = torch.nn.Linear(student.width, len(centre)).to(device)
-    network = torch.nn.ModuleList([student, head])
-
-    def loss_of(step: Sequence[int]) -> torch.Tensor:
-        (index,) = step
-        # A masked character must be worked out from its context, which the teacher saw whole.
-        ids, mask, *_ = batches[index].hiding(0.05, tokenizer.masked)
-        with mixed_precision(device):
-            guess = head(student.transformer(ids, mask).last_hidden_state[mask]).float()
-        return torch.nn.functional.mse_loss(guess, (states[index].to(device) - centre) / spread)
-
-    shuffler = np.random.default_rng(0)
-    steps = [[int(i)] for _ in range(options.epochs) for i in shuffler.permutation(len(batches))]
-    optimiser = Optimiser([(network.parameters(), 1.5e-3)], device)
-    run_steps(network, optimiser, steps, loss_of, cache / "student.pt")
+    student = Encoder({**STUDENT, "vocab_size": len(vocabulary)}, Tokenizer(vocabulary)).to(device)
+    copy_embeddings(student.transformer, teacher.transformer, teacher_numbers(student, teacher))
+    distil(student, teacher, sentences, options.epochs, cache)
     student.save(options.output / "encoder")
 
 
