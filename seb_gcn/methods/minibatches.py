@@ -8,7 +8,7 @@ import torch
 from seb_gcn.model.predictor import Predictor
 from seb_gcn.parts import EVERYTHING
 from seb_gcn.training.course import Course
-from seb_gcn.training.examples import Example, crop, mean_loss, shuffled_batches
+from seb_gcn.training.examples import Example, mean_loss, shuffled_batches
 from seb_gcn.training.fit import Training
 from seb_gcn.training.loop import run_steps
 from seb_gcn.training.optimiser import Optimiser
@@ -20,10 +20,8 @@ def fit_plainly(
     training: Training,
     rates: Iterable[tuple[Iterable[torch.nn.Parameter], float]],
 ) -> None:
-    draw, steps = random.Random(training.seed), []
-    for _ in range(training.epochs):
-        shown = [crop(example, draw) for example in course.train]
-        steps += shuffled_batches(shown, training.batch, draw)
+    draw = random.Random(training.seed)
+    steps = list(shuffled_batches(course.train, training.batch, training.epochs, draw))
 
     def loss_of(batch: Sequence[Example]) -> torch.Tensor:
         logits = network.logits([example.document for example in batch], EVERYTHING)

@@ -1,7 +1,7 @@
 """Labelled documents: reading them once, cropping and batching them, and their loss."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import torch
@@ -68,11 +68,14 @@ def mean_loss(logits: torch.Tensor, batch: Sequence[Example], smoothing: float) 
 
 
 def shuffled_batches(
-    examples: Sequence[Example], size: int, draw: random.Random
-) -> list[list[Example]]:
+    examples: Sequence[Example], size: int, epochs: int, draw: random.Random, cropped: bool = True
+) -> Iterator[list[Example]]:
     """They are of even size, so that no step rests on a row or two."""
-    shuffled, count = draw.sample(examples, len(examples)), -(-len(examples) // size)
-    return [shuffled[number::count] for number in range(count)]
+    count = -(-len(examples) // size)
+    for _ in range(epochs):
+        shown = [crop(example, draw) for example in examples] if cropped else examples
+        shuffled = draw.sample(shown, len(shown))
+        yield from (shuffled[number::count] for number in range(count))
 
 
 def crop(example: Example, draw: random.Random) -> Example:

@@ -12,7 +12,7 @@ from seb_gcn.model.encoder import Encoder
 from seb_gcn.model.gcn import spell
 from seb_gcn.model.network import Network, Sizes
 from seb_gcn.parts import VARIANTS, Parts, every_setting, parts_on
-from seb_gcn.training.examples import Example, crop, mean_loss, shuffled_batches
+from seb_gcn.training.examples import Example, mean_loss, shuffled_batches
 from seb_gcn.training.loop import Watch, run_steps
 from seb_gcn.training.optimiser import Optimiser
 
@@ -59,12 +59,10 @@ def fit(
     settings = every_setting(whole)
     variants = [on for on in VARIANTS.values() if on <= whole] or [whole]
     steps: list[list[tuple[Example, Parts]]] = []
-    for _ in range(training.epochs):
-        shown = [crop(example, draw) for example in examples] if cropped else examples
-        for batch in shuffled_batches(shown, training.batch, draw):
-            reduced = draw.choice(variants if draw.random() < 0.2 else settings)
-            on = whole if draw.random() < training.whole_share else reduced
-            steps.append([(example, on) for example in batch])
+    for batch in shuffled_batches(examples, training.batch, training.epochs, draw, cropped):
+        reduced = draw.choice(variants if draw.random() < 0.2 else settings)
+        on = whole if draw.random() < training.whole_share else reduced
+        steps.append([(example, on) for example in batch])
 
     def loss_of(step: Sequence[tuple[Example, Parts]]) -> torch.Tensor:
         batch, on = [example for example, _ in step], step[0][1]
