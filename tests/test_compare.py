@@ -8,7 +8,7 @@ import seb_gcn
 from seb_gcn import SebGcnError
 from seb_gcn.cli import main
 from seb_gcn.text.parser import Parser
-from seb_gcn.training import trial
+from seb_gcn.training import plan, trial
 from seb_gcn.training.contest import AVERAGED, summarise
 from tests import toy
 from tests.test_reader import as_csv
@@ -67,6 +67,13 @@ def test_it_resumes_and_parses_each_text_once(small, tmp_path, monkeypatch):
     assert started == [("seb-gcn", 5), ("seb-gcn", 0), ("seb-gcn", 0), ("tensorgcn", 0)]
     assert [each["name"] for each in results["methods"]] == ["JGCN", "SEB-GCN", "TensorGCN"]
     assert len([count for count in parsed if count > len(TEST)]) == 1
+
+
+def test_the_expected_time_leaves_out_finished_runs(tmp_path, monkeypatch, capfd):
+    monkeypatch.setattr(plan, "expected_seconds", lambda data, runs, device: 60 * len(runs))
+    for seeds, minutes in ((2, 2), (3, 1)):
+        seb_gcn.compare(ROWS, TEST, tmp_path, methods=["tfidf-svm"], seeds=seeds, device="cpu")
+        assert f"about {minutes} min" in capfd.readouterr().err
 
 
 def test_other_files_and_other_results_are_never_replaced(tmp_path):

@@ -44,6 +44,8 @@ def compare(
     The same call resumes, and a call with more methods or seeds does only the new runs.
     docs/comparing.md describes the options.
     """
+    from seb_gcn.devices import choose_device
+
     folder, console = (
         Path(output).expanduser().resolve(),
         Console(text_columns, label_column, quiet),
@@ -58,9 +60,10 @@ def compare(
     for remark in set_exam(held, data.labels).remarks:
         console.tell(remark.en)
     _check_output(folder, digest([data.train, data.dev, held]))
-    console.account(data, [*contest.entrants.values()] * seeds, device)
+    choose_device(device)  # refuse a wrong one before anything is written
     name = Path(rows).name if isinstance(rows, str | os.PathLike) else folder.name
     job = ComparisonJob.create(folder, name, data, held, contest)
+    console.account(data, job.pending, device)
     with console.bars() as show:
         job.run(device, show)
     return job.results()

@@ -46,6 +46,10 @@ class ComparisonJob(StagedJob):
     def finished(self) -> bool:
         return not self.work.exists() and (self.folder / "results.json").exists()
 
+    @property
+    def pending(self) -> list[Options]:
+        return [options for _, options, path in self._runs() if not path.exists()]
+
     def results(self) -> dict[str, Any]:
         """The summary of the runs that have ended so far."""
         runs: dict[str, list[dict[str, Any]]] = {}
