@@ -88,7 +88,7 @@ def best_on_dev(entrants: list[dict[str, Any]]) -> list[dict[str, Any]]:
     for each in entrants:
         rivals[re.sub(r" \((nodes|mix)=.*", "", each["name"])].append(each)
     return [
-        max(group, key=lambda each: each["runs"][0].get("dev_f1", 0)) | {"name": name}
+        max(group, key=lambda each: each["runs"][0]["dev_f1"]) | {"name": name}
         for name, group in rivals.items()
     ]
 
