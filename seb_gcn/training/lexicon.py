@@ -62,9 +62,10 @@ class Terms:
         features = sparse.csr_array((self.rows, len(hashes)))
         for graph, terms in self.counted.items():
             features += LENGTHS[graph] * tf_idf(terms, self.rows, hashes, rarity)
-        shared = {"C": c, "dual": True, "tol": 0.1, "random_state": 0}
         learner = (
-            LogisticRegression(solver="liblinear", **shared) if logistic else LinearSVC(**shared)
+            LogisticRegression(alpha=1 / c, solver="newton-cg", tol=1e-5)
+            if logistic
+            else LinearSVC(C=c, dual=True, tol=0.1, random_state=0)
         )
         columns, units, bias = [], [], []
         for right, weights in zip(self.right.T, self.weights.T, strict=True):
