@@ -14,9 +14,9 @@ test: .venv/.dev
 
 .venv/.app: pyproject.toml
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install torch==2.13.0 -e .
+	$(BIN)/pip install torch==2.16.0 -e .
 	touch $@
 
 .venv/.dev: .venv/.app
-	$(BIN)/pip install torch==2.13.0 -e ".[dev]"
+	$(BIN)/pip install torch==2.16.0 -e ".[dev]"
 	touch $@

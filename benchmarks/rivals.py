@@ -21,8 +21,8 @@ from seb_gcn.devices import mixed_precision
 from seb_gcn.text.tokens import by_length
 from seb_gcn.text.words import cut_words
 
-Predict = Callable[[Sequence[str]], Sequence[object]]
-Network = Callable[[np.ndarray, np.ndarray], np.ndarray]  # ids and mask to logits
+type Predict = Callable[[Sequence[str]], Sequence[object]]
+type Network = Callable[[np.ndarray, np.ndarray], np.ndarray]  # ids and mask to logits
 
 
 class _Bert(torch.nn.Module):

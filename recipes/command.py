@@ -5,14 +5,11 @@ import logging
 import pickle
 from collections.abc import Callable
 from pathlib import Path
-from typing import TypeVar
 
 import platformdirs
 
 from seb_gcn.catalogue import BUNDLED
 from seb_gcn.disk import replacing
-
-Value = TypeVar("Value")
 
 
 def recipe_arguments(description: str | None) -> argparse.ArgumentParser:
@@ -30,7 +27,7 @@ def recipe_arguments(description: str | None) -> argparse.ArgumentParser:
     return parser
 
 
-def cached(path: Path, make: Callable[[], Value]) -> Value:
+def cached[Value](path: Path, make: Callable[[], Value]) -> Value:
     """Make a value once, however often the recipe is started."""
     if not path.exists():
         with replacing(path) as partial:

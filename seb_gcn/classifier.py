@@ -23,7 +23,7 @@ from seb_gcn.text.normalise import normalise
 from seb_gcn.text.parser import TASKS
 
 
-def load(name: str | os.PathLike[str] = DEFAULT_MODEL, device: str | None = None) -> "Classifier":
+def load(name: str | os.PathLike[str] = DEFAULT_MODEL, device: str | None = None) -> Classifier:
     """Load a bundled model by name, or a model's folder. It runs on CUDA where there is one."""
     chosen = choose_device(device)
     return Classifier(load_model(find_model(name)), chosen)

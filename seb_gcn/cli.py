@@ -21,10 +21,8 @@ from seb_gcn.training.options import COMPACT, PRESETS
 
 def main(arguments: Sequence[str] | None = None) -> int:
     options = _parser().parse_args(arguments)
-    # torch and transformers make a million lasting objects. Searching those for garbage, while
-    # they load and again at exit, would add a second and a half to every command.
-    gc.set_threshold(200_000)
-    atexit.register(gc.freeze)
+    if arguments is None:
+        _spare_the_collector()
     try:
         options.run(options)
     except (SebGcnError, OSError) as error:
@@ -34,6 +32,15 @@ def main(arguments: Sequence[str] | None = None) -> int:
         print("seb-gcn: stopped.", file=sys.stderr)
         return 130
     return 0
+
+
+def _spare_the_collector() -> None:
+    """torch and transformers make a million lasting objects. Searching those for garbage, while
+    they load and again at exit, would add a second and a half to every command."""
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
+    # We compile nothing, and torch's compiler would list its frozen objects as leaks at exit.
+    sys.modules.setdefault("triton", None)  # type: ignore[arg-type]
 
 
 def _parser() -> argparse.ArgumentParser:

@@ -6,19 +6,19 @@ cores would idle while Python cuts words. So each core takes a batch of its own.
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 import torch
 
 from seb_gcn.devices import batch_characters
 from seb_gcn.text.batches import in_batches, work_of
 
-Result = TypeVar("Result")
 MOST_THREADS = 4  # more would only wait for Python's lock
 SMALLEST_BATCH = 1000  # characters that are worth a thread
 
 
-def on_cores(run: Callable[[list[str]], Result], texts: Sequence[str], budget: int) -> list[Result]:
+def on_cores[Result](
+    run: Callable[[list[str]], Result], texts: Sequence[str], budget: int
+) -> list[Result]:
     """Cut the texts into like batches, and return what `run` makes of each, in order."""
     cores, work = torch.get_num_threads(), sum(work_of(text, budget) for text in texts)
     threads = max(1, min(cores, MOST_THREADS, work // SMALLEST_BATCH))

@@ -2,14 +2,11 @@
 
 import os
 from collections.abc import Callable, Sequence
-from typing import TypeVar
 
 import torch
 
 from seb_gcn.errors import SebGcnError
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 ATTENTION = "eager"  # on sentences, a CPU runs it twice as fast as the fused kernel
 
 
@@ -58,7 +55,7 @@ class Shrinker:
     def __init__(self) -> None:
         self.pieces = 1
 
-    def run(
+    def run[Item, Result](
         self, work: Callable[[Sequence[Sequence[Item]]], Result], batch: Sequence[Item]
     ) -> Result:
         while True:

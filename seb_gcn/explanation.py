@@ -5,7 +5,7 @@ from typing import Any
 
 from seb_gcn.errors import Message
 
-Arc = tuple[int, int, str]  # dependent, head, relation; 1-based, with 0 the root
+type Arc = tuple[int, int, str]  # dependent, head, relation; 1-based, with 0 the root
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ GRAPHS = ("cooccurrence", "syntax", "semantics")
 INPUTS = (*GRAPHS, "encoder")
 PARTS = (*INPUTS, "bigru", "attention", "residual")
 
-Parts = frozenset[str]
+type Parts = frozenset[str]
 EVERYTHING: Parts = frozenset(PARTS)
 VARIANTS: dict[str, Parts] = {
     "GCN": frozenset({"cooccurrence"}),

@@ -37,7 +37,7 @@ class CorpusGraphs:
         (folder / "graphs.safetensors").write_bytes(save(edges))
 
     @classmethod
-    def load(cls, folder: Path) -> "CorpusGraphs":
+    def load(cls, folder: Path) -> CorpusGraphs:
         words = (folder / "words.txt").read_text("utf-8").split("\n")
         return cls(words, **load_file(folder / "graphs.safetensors"))
 

@@ -28,7 +28,7 @@ if TYPE_CHECKING:
 SMALL_JOB = 500  # rows: these are done before a new process could load the model
 TRIES = 3  # starts that get no further, before we leave a job for the user to resume
 
-Load = Callable[[str], "Classifier"]  # a bundled model, from the pages' cache
+type Load = Callable[[str], Classifier]  # a bundled model, from the pages' cache
 _threads: dict[Path, threading.Thread] = {}
 _starts: Counter[tuple[Path, int]] = Counter()
 _guard = threading.Lock()

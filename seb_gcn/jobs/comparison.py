@@ -35,7 +35,7 @@ class ComparisonJob(StagedJob):
     @classmethod
     def create(
         cls, folder: Path, name: str, data: Data, test: list[Labelled], contest: Contest
-    ) -> "ComparisonJob":
+    ) -> ComparisonJob:
         rows = [data.train, data.dev, test]
         split = {"digest": digest(rows), "classes": len(data.labels), "train": len(data.train)}
         split |= {"dev": len(data.dev), "test": len(set_exam(test, data.labels).rows)}

@@ -20,8 +20,8 @@ from seb_gcn.tables.labelled import Labelled, clean_label, open_labelled
 from seb_gcn.training.data import Data
 from seb_gcn.training.options import COMPACT, PRESETS, Options
 
-Place = str | os.PathLike[str]
-Source = Place | Iterable[tuple[str, object]]
+type Place = str | os.PathLike[str]
+type Source = Place | Iterable[tuple[str, object]]
 
 
 def starting_weights(preset: str, encoder: Place | None, parser: Place | None) -> tuple[str, str]:

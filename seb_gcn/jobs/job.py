@@ -51,7 +51,7 @@ class Job(Task):
         self.model = str(folder / "model") if self.request.own_model else self.request.model
 
     @classmethod
-    def create(cls, folder: Path, request: Request) -> "Job":
+    def create(cls, folder: Path, request: Request) -> Job:
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         (folder / "results.sqlite").unlink(missing_ok=True)
         with _connect(folder, "rwc") as database:

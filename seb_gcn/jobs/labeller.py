@@ -20,17 +20,17 @@ class Verdict(NamedTuple):
     probabilities: bytes | None  # little-endian float32, in the order of the model's labels
 
 
-Labeller = Callable[[Iterable[str]], Iterator[list[Verdict]]]  # yields in order, in batches
+type Labeller = Callable[[Iterable[str]], Iterator[list[Verdict]]]  # yields in order, in batches
 
 
-def local_labeller(classifier: "Classifier", request: Request) -> Labeller:
+def local_labeller(classifier: Classifier, request: Request) -> Labeller:
     budget, size = classifier.settings.reading_budget, SAVE_EVERY[classifier.device.type]
     return lambda texts: (
         label_texts(classifier, batch, request) for batch in in_batches(texts, budget, size)
     )
 
 
-def label_texts(classifier: "Classifier", texts: Sequence[str], request: Request) -> list[Verdict]:
+def label_texts(classifier: Classifier, texts: Sequence[str], request: Request) -> list[Verdict]:
     problems = list(map(refusal, texts))
     usable = [text for text, problem in zip(texts, problems, strict=True) if not problem]
     answers = iter(classifier.predict_proba(usable, request.without))

@@ -41,7 +41,7 @@ class _CancelledError(Exception):
 class Reporter:
     """Twice a second: save the progress for the page, and see whether to stop."""
 
-    def __init__(self, job: "StagedJob", show: Callable[[Progress], object]) -> None:
+    def __init__(self, job: StagedJob, show: Callable[[Progress], object]) -> None:
         self.job, self.show, self.run = job, show, ""
         self.began: dict[tuple[str, str], tuple[float, int]] = {}
         self.told = 0.0

@@ -48,7 +48,7 @@ def train(
     device: str | None = None,
     overwrite: bool = False,
     quiet: bool = False,
-) -> "Classifier":
+) -> Classifier:
     """Train on a labelled file, a folder per class or `(text, label)` pairs, and save the model.
 
     The same call resumes a run that was stopped. docs/training.md describes the options.

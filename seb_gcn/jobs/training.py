@@ -18,7 +18,7 @@ class TrainingJob(StagedJob):
         self.model_folder = folder / "model"
 
     @classmethod
-    def create(cls, folder: Path, name: str, data: Data, options: Options) -> "TrainingJob":
+    def create(cls, folder: Path, name: str, data: Data, options: Options) -> TrainingJob:
         rows = [data.train, data.dev, *data.unlabelled]
         cls.lay_out(folder, rows, {"name": name, "options": asdict(options)})
         return cls(folder)

@@ -9,7 +9,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
-from typing import TypeVar
 
 import platformdirs
 
@@ -28,7 +27,6 @@ KINDS: dict[str, type[Job | TrainingJob | ComparisonJob]] = {
     "models": TrainingJob,
     "comparisons": ComparisonJob,
 }
-Opened = TypeVar("Opened")
 _KEY = re.compile(r"[0-9a-f]{32}")
 
 
@@ -58,7 +56,7 @@ class Workspace:
     def comparisons(self) -> dict[str, ComparisonJob]:
         return self._readable("comparisons", ComparisonJob)
 
-    def _readable(self, kind: str, opened: Callable[[Path], Opened]) -> dict[str, Opened]:
+    def _readable[Opened](self, kind: str, opened: Callable[[Path], Opened]) -> dict[str, Opened]:
         found = {}
         for name, folder in self.job_folders(kind).items():
             with suppress(SebGcnError):

@@ -68,7 +68,7 @@ class GraphMethod(Predictor):
         self.network.eval()(whole)
         self.recorded, whole.recorded = nn.ParameterList(whole.recorded), None
 
-    def finish(self, whole: Whole) -> "GraphMethod":
+    def finish(self, whole: Whole) -> GraphMethod:
         self.record(whole)
         self.network.per_node = nn.ParameterList(t.detach()[:0] for t in self.network.per_node)
         return self
@@ -90,13 +90,13 @@ class GraphMethod(Predictor):
         nodes: str,
         widths: list[int],
         shape: dict[str, Any],
-    ) -> "GraphMethod":
+    ) -> GraphMethod:
         method = cls(kind(0, **shape), CorpusGraphs.load(folder), nodes)
         method.recorded.extend(torch.empty(len(method.rarity), width) for width in widths)
         return method
 
     @classmethod
-    def load(cls, kind: Callable[..., GraphNetwork], folder: Path, **sizes: Any) -> "GraphMethod":
+    def load(cls, kind: Callable[..., GraphNetwork], folder: Path, **sizes: Any) -> GraphMethod:
         method = cls.laid_out(kind, folder, **sizes)
         method.load_state_dict(read_weights(folder))
         return method

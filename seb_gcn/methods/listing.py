@@ -12,7 +12,7 @@ from seb_gcn.limits import MAX_CHARACTERS
 
 SEB_GCN = "seb-gcn"
 READING_BUDGET = 448  # chosen on dev data with `python -m benchmarks.trade_offs`
-Value = bool | int | float | str
+type Value = bool | int | float | str
 AUTOMATIC = 0  # as a setting's default: chosen from the data
 
 _WORDS = {

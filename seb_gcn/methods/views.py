@@ -87,4 +87,4 @@ class Folded:
         return (self.edges @ next(self.recorded)) / self.degrees.sqrt() + states / self.degrees
 
 
-View = Whole | Folded
+type View = Whole | Folded

@@ -28,12 +28,12 @@ class Encoder(nn.Module):
         self.large = self.width >= 512  # such an encoder wants gentler training
 
     @classmethod
-    def laid_out(cls, folder: Path) -> "Encoder":
+    def laid_out(cls, folder: Path) -> Encoder:
         """With the folder's architecture and tokens, and random weights."""
         return cls(read_config(folder), Tokenizer.load(folder))
 
     @classmethod
-    def load(cls, folder: Path) -> "Encoder":
+    def load(cls, folder: Path) -> Encoder:
         encoder = cls.laid_out(folder)
         encoder.transformer.load_state_dict(read_weights(folder))
         return encoder

@@ -39,7 +39,7 @@ class Lexicon:
         (folder / "lexicon.safetensors").write_bytes(save(arrays))
 
     @classmethod
-    def load(cls, folder: Path) -> "Lexicon":
+    def load(cls, folder: Path) -> Lexicon:
         return cls(**load_file(folder / "lexicon.safetensors"))
 
 

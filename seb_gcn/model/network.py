@@ -95,7 +95,7 @@ class Network(Predictor):
         return {**asdict(self.sizes), "lexicon": bool(self.lexicon)}
 
     @classmethod
-    def load(cls, folder: Path, lexicon: bool = False, **sizes: Any) -> "Network":
+    def load(cls, folder: Path, lexicon: bool = False, **sizes: Any) -> Network:
         network = cls(Encoder.laid_out(folder), CorpusGraphs.load(folder), Sizes(**sizes))
         network.load_state_dict(read_weights(folder))
         network.lexicon = Lexicon.load(folder) if lexicon else None

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Sequence
 
-Row = list[object]
+type Row = list[object]
 
 _TAG = re.compile(
     r"<!--.{0,2000}?-->|<(script|style)\b[^<>]*>[^<]*+(?:<(?!/?\1)[^<]*+)*+</\1>|</?([a-z]\w*)(?:\s[^<>]*)?/?>",

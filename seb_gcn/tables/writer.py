@@ -7,7 +7,7 @@ import math
 import re
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
-from itertools import islice
+from itertools import batched
 from pathlib import Path
 
 from seb_gcn.disk import replacing
@@ -16,7 +16,7 @@ from seb_gcn.tables.cells import Row, as_text
 from seb_gcn.tables.reader import Table, unique_names
 
 XLSX_ROWS, XLSX_COLUMNS, XLSX_CELL = 1_048_576, 16_384, 32_767
-Added = dict[str, type]  # our columns, with the type of each
+type Added = dict[str, type]  # our columns, with the type of each
 
 _FORMULA = re.compile(r"\s*(?:[=@]|[-+](?![\d,]*\.?\d*(?:[eE][-+]?\d+)?%?\s*\Z|-+\Z)).", re.DOTALL)
 
@@ -98,7 +98,7 @@ def _parquet(path: Path, table: Table, added: Added, rows: Iterator[Row]) -> Non
     types = [*theirs, *map(kinds.get, added.values())]
     schema = pyarrow.schema(zip([*columns, *added], types, strict=True))
     with pyarrow.parquet.ParquetWriter(path, schema) as writer:
-        while batch := list(islice(rows, 8192)):
+        for batch in batched(rows, 8192, strict=False):
             arrays = [
                 cells
                 if typed or index >= len(columns)

@@ -36,7 +36,7 @@ class Parser(nn.Module):
         }
 
     @classmethod
-    def load(cls, folder: Path) -> "Parser":
+    def load(cls, folder: Path) -> Parser:
         parser = cls(read_config(folder), Tokenizer.load(folder))
         if (folder / WEIGHTS).exists():
             weights = read_weights(folder)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import regex
 
-Span = tuple[int, int]
+type Span = tuple[int, int]
 
 MAX_SENTENCE = 96  # characters; parsing costs the cube of a sentence's length
 _BLANK = r"\s\p{Cc}\p{Cf}\p{Cs}\p{Variation_Selector}"

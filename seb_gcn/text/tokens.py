@@ -19,7 +19,7 @@ class Tokens(NamedTuple):
     starts: torch.Tensor  # sentences × words, each word's first token, not counting [CLS]
     sizes: torch.Tensor  # tokens in each word, over all the sentences in order
 
-    def hiding(self, share: float, mask_id: int) -> "Tokens":
+    def hiding(self, share: float, mask_id: int) -> Tokens:
         """Replace a random share of the words' tokens with [MASK]: our noise for training."""
         hidden = self.inner & (torch.rand(self.ids.shape, device=self.ids.device) < share)
         return self._replace(ids=self.ids.masked_fill(hidden, mask_id))
@@ -38,7 +38,7 @@ class Tokenizer:
         self.word = functools.lru_cache(maxsize=100_000)(self._word)
 
     @classmethod
-    def load(cls, folder: Path) -> "Tokenizer":
+    def load(cls, folder: Path) -> Tokenizer:
         return cls((folder / "vocab.txt").read_text("utf-8").removesuffix("\n").split("\n"))
 
     def save(self, folder: Path) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import torch
 
@@ -19,8 +19,8 @@ from seb_gcn.training.measure import logits_of
 from seb_gcn.training.options import Options
 from seb_gcn.training.stopping import EarlyStopping, Point, Schedule, dev_scores, merit
 
-Report = Callable[[str, int, int, list[Point]], object]  # stage, done, total; may raise to stop
-Candidate = TypeVar("Candidate", bound=Predictor)
+# It is told the stage, what is done and the total, and may raise to stop.
+type Report = Callable[[str, int, int, list[Point]], object]
 USUAL = Schedule()
 
 
@@ -84,7 +84,9 @@ class Course:
         self.curve, self.best = self.curve + stopping.curve, stopping.best
         self.started = stopping.started
 
-    def choose(self, candidates: Sequence[Callable[[], Candidate]]) -> Candidate:
+    def choose[Candidate: Predictor](
+        self, candidates: Sequence[Callable[[], Candidate]]
+    ) -> Candidate:
         """Make each in turn, and return the one that does best on the dev rows."""
         sample = self.train[:: 1 + len(self.train) // 500]
         for step, make in enumerate(candidates, 1):

@@ -4,7 +4,6 @@ import logging
 import time
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
 
 import torch
 
@@ -12,13 +11,12 @@ from seb_gcn.devices import Shrinker
 from seb_gcn.disk import replacing
 from seb_gcn.training.optimiser import Optimiser
 
-Item = TypeVar("Item")
-Watch = Callable[[int, int, torch.Tensor], bool]  # step, steps, loss; false to stop early
+type Watch = Callable[[int, int, torch.Tensor], bool]  # step, steps, loss; false to stop early
 log = logging.getLogger(__name__)
 REPORT_EVERY = 30  # seconds, and a checkpoint with each
 
 
-def run_steps(
+def run_steps[Item](
     network: torch.nn.Module,
     optimiser: Optimiser,
     steps: Sequence[Sequence[Item]],

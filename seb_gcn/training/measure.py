@@ -1,6 +1,7 @@
 """Score a network on parsed examples, and calibrate its confidence."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import batched
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from seb_gcn.model.network import Network
 from seb_gcn.model.predictor import Predictor
 from seb_gcn.model.saving import Settings
 from seb_gcn.parts import EVERYTHING, Parts, every_setting, setting_name
+from seb_gcn.text.document import Document
 from seb_gcn.training.examples import Example, label_losses
 
 
@@ -18,8 +20,7 @@ from seb_gcn.training.examples import Example, label_losses
 def logits_of(
     network: Predictor, examples: Sequence[Example], on: Parts = EVERYTHING
 ) -> torch.Tensor:
-    batches = (examples[start : start + 128] for start in range(0, len(examples), 128))
-    return torch.cat([network.logits([e.document for e in batch], on) for batch in batches]).cpu()
+    return torch.cat([network.logits(documents, on) for documents in _batches(examples)]).cpu()
 
 
 @torch.inference_mode()
@@ -28,13 +29,16 @@ def logits_at(
 ) -> torch.Tensor:
     """Return settings × examples × classes, running the GCNs and the encoder only once."""
     batches = []
-    for start in range(0, len(examples), 128):
-        documents = [example.document for example in examples[start : start + 128]]
+    for documents in _batches(examples):
         inputs = network.describe(documents, frozenset().union(*settings))
         batches.append(
             torch.stack([network.decide(documents, inputs, on).logits for on in settings])
         )
     return torch.cat(batches, dim=1).cpu()
+
+
+def _batches(examples: Sequence[Example]) -> Iterator[Sequence[Document]]:
+    return batched((example.document for example in examples), 128, strict=False)
 
 
 def is_right(logits: torch.Tensor, examples: Sequence[Example]) -> np.ndarray:

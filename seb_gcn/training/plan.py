@@ -19,7 +19,7 @@ _BESIDES = {
     "seb-gcn": (1.5, 20),
     **{"textgcn": (2, 25), "textgmcn": (6, 50), "text-gwnn": (3, 60), "tensorgcn": (6, 50)},
     **{"ernie-gcn": (2, 40), "bigru": (1.5, 40), "textcnn": (1, 30)},
-    **{"tfidf-lr": (0.2, 12), "tfidf-svm": (0.2, 10), "fasttext": (0.1, 15)},
+    **{"tfidf-lr": (0.7, 40), "tfidf-svm": (0.2, 10), "fasttext": (0.1, 15)},
 }
 
 
@@ -47,9 +47,8 @@ def expected_seconds(data: Data, runs: Sequence[Options], device: torch.device) 
     seconds = parsing = 0.0
     for options in runs:
         method, small = METHODS[options.method], options.encoder == COMPACT
-        read, checked = np.split(
-            lengths.clip(max=options.all_settings["budget"]), [len(data.train)]
-        )
+        budget = int(options.all_settings["budget"])
+        read, checked = np.split(lengths.clip(max=budget), [len(data.train)])
         for_rows, for_characters = _BESIDES.get(options.method, (0, 0))
         seconds += 3 + for_rows * len(read) / 1e3 + for_characters * read.sum() / 1e6
         if method.encoder and "encoder" not in options.without:

@@ -12,7 +12,7 @@ from seb_gcn.disk import replacing
 from seb_gcn.training.evaluation import score
 from seb_gcn.training.examples import Example, label_losses
 
-Point = dict[str, float]  # step, seconds, loss, dev_loss, dev_f1 and dev_accuracy
+type Point = dict[str, float]  # step, seconds, loss, dev_loss, dev_f1 and dev_accuracy
 
 
 class Schedule(NamedTuple):

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TypeVar
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -17,10 +16,8 @@ from seb_gcn.tables.reader import SeveralSheetsError, Table, open_table
 from seb_gcn.tables.records import sheet_names
 from seb_gcn.ui.wording import notice, say
 
-Value = TypeVar("Value")
 
-
-def remember(slot: str, identity: object, make: Callable[[], Value]) -> Value:
+def remember[Value](slot: str, identity: object, make: Callable[[], Value]) -> Value:
     """Keep one value for the visit, and make it anew when what it depends on changes."""
     if slot not in st.session_state or st.session_state[slot][0] != identity:
         st.session_state[slot] = identity, make()

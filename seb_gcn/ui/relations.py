@@ -54,5 +54,6 @@ PUNCTUATION = ("WP", "mPUNC")
 
 def meaning(relation: str) -> Message:
     if relation[:1] in _PREFIXES and relation[1:] in _RELATIONS:
-        return Message(*map(str.format, _PREFIXES[relation[0]], _RELATIONS[relation[1:]]))
+        prefix, plain = _PREFIXES[relation[0]], _RELATIONS[relation[1:]]
+        return Message(prefix.en.format(plain.en), prefix.zh.format(plain.zh))
     return _RELATIONS.get(relation, Message(relation, relation))

@@ -34,7 +34,7 @@ def device_name() -> str:
 
 
 @st.cache_resource(show_spinner=False, max_entries=4)
-def load_classifier(name: str) -> "Classifier":
+def load_classifier(name: str) -> Classifier:
     return seb_gcn.load(name, device_name())
 
 
@@ -48,7 +48,7 @@ def own_model() -> TrainingJob | None:
     return None if bundled else TrainingJob(workspace().folder / "models" / model_name())
 
 
-def classifier() -> "Classifier":
+def classifier() -> Classifier:
     own = own_model()
     return load_classifier(str(own.model_folder) if own else model_name())
 
