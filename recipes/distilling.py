@@ -2,13 +2,14 @@
 
 import logging
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import torch
 
-from seb_gcn.devices import fast_dtype, mixed_precision
-from seb_gcn.disk import replacing
+from recipes.command import cached
+from seb_gcn.devices import mixed_precision
 from seb_gcn.model.encoder import Encoder
 from seb_gcn.text.tokens import by_length
 from seb_gcn.training.loop import run_steps
@@ -34,7 +35,7 @@ def distil(
     kept = teacher_numbers(student, teacher)
     shown = [(kept[batch.ids], batch.mask) for batch in batches]
     states = teacher_states(teacher.transformer, shown, cache)
-    sample = torch.cat(states[::SAMPLED]).float().to(device)
+    sample = torch.cat(states[::SAMPLED]).float()
     spread, centre = torch.std_mean(sample, dim=0)
 
     def read(index: int, hidden: float) -> torch.Tensor:
@@ -54,7 +55,7 @@ def distil(
         # A masked character must be worked out from its context, which the teacher saw whole.
         with mixed_precision(device):
             guess = head(read(index, 0.05)).float()
-        return torch.nn.functional.mse_loss(guess, (states[index].to(device) - centre) / spread)
+        return torch.nn.functional.mse_loss(guess, (states[index] - centre) / spread)
 
     shuffler = np.random.default_rng(0)
     steps = [[int(i)] for _ in range(epochs) for i in shuffler.permutation(len(batches))]
@@ -67,22 +68,18 @@ def distil(
 def teacher_states(
     teacher: torch.nn.Module, batches: list[tuple[torch.Tensor, torch.Tensor]], cache: Path
 ) -> list[torch.Tensor]:
-    """Return the teacher's output for the real tokens of each batch, kept on disk in shards."""
+    """Return the teacher's output for each batch's real tokens. A CPU keeps it on disk too."""
     device = batches[0][0].device
-    if fast_dtype(device) == torch.float32:  # int8 is half as fast again, and close enough
-        scheme = torch.ao.quantization.per_channel_dynamic_qconfig
-        teacher = torch.ao.quantization.quantize_dynamic(teacher, {torch.nn.Linear: scheme})
+
+    def work_out(start: int, end: int | None) -> list[torch.Tensor]:
+        with mixed_precision(device):
+            chosen = batches[start:end]
+            return [teacher(ids, mask).last_hidden_state[mask].half() for ids, mask in chosen]
+
+    if device.type == "cuda":
+        return work_out(0, None)
     states: list[torch.Tensor] = []
     for start in range(0, len(batches), 100):
-        shard = cache / f"teacher-{start}.pt"
-        if not shard.exists():
-            log.info("teacher: batch %d of %d", start, len(batches))
-            with mixed_precision(device):
-                fresh = [
-                    teacher(ids, mask).last_hidden_state[mask].half().cpu()
-                    for ids, mask in batches[start : start + 100]
-                ]
-            with replacing(shard) as partial, partial.open("wb") as file:
-                torch.save(fresh, file)
-        states += torch.load(shard, weights_only=True)
+        log.info("teacher: batch %d of %d", start, len(batches))
+        states += cached(cache / f"states-{start}.pickle", partial(work_out, start, start + 100))
     return states
