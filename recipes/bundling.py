@@ -5,6 +5,7 @@ import logging
 import random
 from argparse import Namespace
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from recipes import checks
 from recipes.command import recipe_arguments
@@ -13,14 +14,17 @@ from recipes.topics import Topics
 from seb_gcn.classifier import Classifier
 from seb_gcn.methods.listing import READING_BUDGET
 from seb_gcn.model.encoder import Encoder
-from seb_gcn.model.saving import Model, Settings
+from seb_gcn.model.network import Network
+from seb_gcn.model.saving import Model, Settings, load_model
 from seb_gcn.parts import EVERYTHING
 from seb_gcn.training.blend import add_lexicon, weigh_lexicon
 from seb_gcn.training.examples import Example
 from seb_gcn.training.fit import Training, fit, new_network
 from seb_gcn.training.measure import accuracy_by_setting, calibrate, is_right, logits_of
 
-TRAINING_BUDGET = 320  # characters of each training article that are parsed
+TRAINING_BUDGET = 896  # characters of each training article that are parsed
+LONG = 5  # sentences. A crop shows only a few of them, so such an article comes twice an epoch.
+GENTLER = 0.4  # times the learning rates, for a network that has been trained already
 BUILT_FROM = {
     "en": "Our own compact encoder, distilled from bert-base-chinese, and our own parser in LTP's "
     "format. It holds neither ERNIE's nor LTP's weights.",
@@ -43,6 +47,7 @@ class Recipe:
 def model_arguments(description: str | None) -> Namespace:
     arguments = recipe_arguments(description)
     arguments.add_argument("--epochs", type=int, default=3)
+    arguments.add_argument("--start", type=Path, help="go on training this model's network")
     arguments.add_argument(
         "--teacher",
         type=int,
@@ -51,6 +56,22 @@ def model_arguments(description: str | None) -> Namespace:
         help="also learn from a teacher, which trains on and then scores this many characters",
     )
     return arguments.parse_args()
+
+
+def trained_network(folder: Path, topics: Topics) -> Network:
+    model = load_model(folder)
+    if not isinstance(model.network, Network) or model.settings.labels != topics.names:
+        raise SystemExit(f"{folder} is not an SEB-GCN model of these topics.")
+    return model.network
+
+
+def gentler(training: Training) -> Training:
+    return replace(
+        training,
+        encoder_rate=GENTLER * training.encoder_rate,
+        memory_rate=GENTLER * training.memory_rate,
+        rate=GENTLER * training.rate,
+    )
 
 
 def build(recipe: Recipe, topics: Topics, options: Namespace) -> Model:
@@ -74,14 +95,13 @@ def build(recipe: Recipe, topics: Topics, options: Namespace) -> Model:
             examples, dev, exam, classes, options.teacher, device, topics.cache
         )
 
-    encoder = Encoder.load(options.output / "encoder")
-    network = new_network(encoder, examples, classes, recipe.training).to(device)
-    fit(
-        network,
-        lessons,
-        replace(recipe.training, epochs=options.epochs),
-        topics.cache / "network.pt",
-    )
+    training = replace(recipe.training, epochs=options.epochs)
+    if options.start:
+        network, training = trained_network(options.start, topics), gentler(training)
+    else:
+        network = new_network(Encoder.load(options.output / "encoder"), examples, classes, training)
+    long = [each for each in lessons if len(each.document.sentences) >= LONG]
+    fit(network.to(device), lessons + long, training, topics.cache / "network.pt")
     network.half().float()  # measure the weights as they are saved
     add_lexicon(network, examples, recipe.training)
     weigh_lexicon(network, dev, EVERYTHING)

@@ -64,7 +64,7 @@ words.
   Lottery news is seldom flagged.
 - 时政, 国际 and 军事 overlap, as do 财经 and 科技, and publishers file them differently.
 - 三农 was learned almost wholly from headlines of 2018.
-- It reads datelines, and one that names a local desk can sway a short text.
+- It reads datelines. Training tells it to discount them, but one can still tip a close call.
 - Its parser often errs on headlines, and neither parse adds more than the margin of error.
 """
 THUCNEWS = """\

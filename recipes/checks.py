@@ -10,7 +10,8 @@ import numpy as np
 import opencc
 
 from recipes.corpora import Row
-from recipes.topics import DATELINE, Topics
+from recipes.datelines import DATELINE
+from recipes.topics import Topics
 from seb_gcn.classifier import Classifier
 from seb_gcn.screening import doubt
 from seb_gcn.training.evaluation import reliability

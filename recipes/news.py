@@ -16,7 +16,7 @@ from seb_gcn.training.fit import Training
 SCORED = ("toutiao", "thucnews-articles", "sohu-articles", "chinanews", "taiwan-2026")
 TITLED = ("thucnews-articles", "chinanews", "taiwan-2026")
 OUTSIDE = {"彩票": "thucnews-articles", "家居": "thucnews-articles", "招聘": "sohu-articles"}
-CAPS = {"thucnews-titles": 4000, "thucnews-articles": 700}  # rows of a label, for time
+CAPS = {"thucnews-titles": 4000}  # rows of a label, for time
 # Articles are fewer than headlines, and weigh more.
 WEIGHTS = dict.fromkeys(TRAINING, 1.5) | {"thucnews-titles": 0.8, "nlpcc2017": 0.8, "toutiao": 1.0}
 RECIPE = Recipe(

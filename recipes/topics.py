@@ -7,17 +7,12 @@ from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
 
-import regex
-
 from recipes.command import cached
 from recipes.corpora import Corpora, Row
+from recipes.datelines import swap_datelines
 from seb_gcn.text.parser import Parser
 from seb_gcn.training.examples import Example, Shelf
 
-# "中新网北京1月2日电", "〔記者…報導〕", "新浪体育讯": these name the publisher and its desk.
-DATELINE = regex.compile(
-    r"(?m)^[（(〔【][^\n）)〕】]{2,30}[）)〕】]|^[^\n，。]{2,18}(?:日电|日讯|[讯訊](?=[\s（(]))|^新浪\w\w讯"
-)
 log = logging.getLogger(__name__)
 
 
@@ -39,16 +34,17 @@ class Topics:
         rows = [
             row for row in self.corpora.rows(corpus, split) if row.label in self.allowed[corpus]
         ]
-        if split != "train":
+        if split == "test":
             return rows
-        draw, taken, kept = random.Random(0), Counter[str](), []
-        for text, label in draw.sample(rows, len(rows)):
-            taken[label] += 1
-            if taken[label] <= self.caps.get(corpus, len(rows)):
-                title, newline, body = text.partition("\n")
-                body = DATELINE.sub("", body) if draw.random() < 0.7 else body
-                kept.append(Row(title + newline + body, label))
-        return kept
+        draw = random.Random(0)
+        if split == "train":
+            taken, kept = Counter[str](), []
+            for row in draw.sample(rows, len(rows)):
+                taken[row.label] += 1
+                if taken[row.label] <= self.caps.get(corpus, len(rows)):
+                    kept.append(row)
+            rows = kept
+        return swap_datelines(rows, draw)
 
     def examples(self, corpus: str, rows: list[Row], budget: int) -> list[Example]:
         """Parse the rows, or fetch their parses from the cache. Rare labels weigh more."""

@@ -44,6 +44,24 @@ def test_plain_headlines_get_their_topics(news):
     assert news.predict(HEADLINES) == list(HEADLINES.values())
 
 
+@pytest.mark.parametrize(
+    "dateline",
+    [
+        "〔娛樂頻道／綜合報導〕",
+        "〔財經頻道／綜合報導〕",
+        "（中央社巴黎2日綜合外電報導）",
+        "新浪体育讯 ",
+    ],
+)
+def test_a_dateline_from_another_desk_does_not_decide(news, dateline):
+    reports = {
+        "夜市攤商深夜起爭執\n{}兩名男子互毆，警方到場後將人帶回偵辦。": "社会",
+        "天冷別輕忽\n{}醫師提醒，長者早起應注意保暖，並按時服藥。": "健康",
+        "預算案今再協商\n{}朝野立委仍無共識，院長宣布下週繼續處理。": "时政",
+    }
+    assert news.predict(text.format(dateline) for text in reports) == list(reports.values())
+
+
 def test_alone_in_a_batch_and_explained_agree(news):
     texts = [*HEADLINES, *HARD.values()]
     together = news.predict_proba(texts)
